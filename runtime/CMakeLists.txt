@@ -1,0 +1,6 @@
+add_subdirectory(base)
+add_subdirectory(envelope)
+add_subdirectory(message)
+add_subdirectory(queue)
+add_subdirectory(engine)
+add_subdirectory(remote)

@@ -1,0 +1,43 @@
+#include "base/thread.h"
+
+#include <errno.h>
+#include <signal.h>
+
+enum {
+    STACK_SIZE = 8 * 1024 * 1024
+};
+
+bool weir_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument,
+                       weir_error *error) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int result = pthread_create(thread, &attributes, run, argument);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
+
+    if (result != 0) {
+        errno = result;
+        return weir_fail_errno(error, "cannot start the %s thread", name);
+    }
+    pthread_setname_np(*thread, name);
+    return true;
+}
+
+void weir_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t duration) {
+    if (duration == WEIR_FOREVER) {
+        pthread_cond_wait(condition, mutex);
+        return;
+    }
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    int64_t nanoseconds = until.tv_nsec + duration % 1000 * 1000000;
+    until.tv_sec += duration / 1000 + nanoseconds / 1000000000;
+    until.tv_nsec = nanoseconds % 1000000000;
+    pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until);
+}

@@ -1,0 +1,32 @@
+/* Character sets, named as IBM MQ names them: by CCSID. */
+#ifndef WEIR_CHARSET_H
+#define WEIR_CHARSET_H
+
+#include <stdint.h>
+#include <weir/buffer.h>
+
+enum {
+    WEIR_CCSID_UTF8 = 1208
+};
+
+typedef struct weir_charset {
+    int32_t ccsid;    /* 0 is the queue manager's: UTF-8 */
+    int32_t encoding; /* MQMD.Encoding, which gives UTF-16 its byte order */
+} weir_charset;
+
+static inline bool weir_charset_is_utf8(weir_charset charset) {
+    return charset.ccsid == 0 || charset.ccsid == WEIR_CCSID_UTF8;
+}
+
+/* Append the bytes as UTF-8, and UTF-8 text as bytes of the charset. Nothing is substituted: an
+ * unknown CCSID, invalid input or a character with no mapping is an error. */
+WEIR_API bool weir_charset_decode(weir_charset from, weir_span bytes, weir_buffer *text,
+                                  weir_error *error);
+WEIR_API bool weir_charset_encode(weir_charset to, weir_span text, weir_buffer *bytes,
+                                  weir_error *error);
+
+/* Appends a text file as UTF-8. It may be UTF-8 with or without a byte order mark, or UTF-16 with
+ * one; anything else is an error that names the line. */
+WEIR_API bool weir_read_text_file(const char *path, weir_buffer *text, weir_error *error);
+
+#endif

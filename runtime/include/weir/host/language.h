@@ -1,0 +1,75 @@
+/* The language that expressions and scripts are written in, as the runtime sees it. */
+#ifndef WEIR_HOST_LANGUAGE_H
+#define WEIR_HOST_LANGUAGE_H
+
+#include <weir/log.h>
+#include <weir/message.h>
+
+/* Compiled code. It is immutable, shared by all threads, and lives as long as its language. */
+typedef struct weir_expression weir_expression;
+
+typedef enum weir_source_kind {
+    WEIR_SOURCE_VALUE,  /* an expression */
+    WEIR_SOURCE_TEST,   /* an expression that must give a boolean or nothing */
+    WEIR_SOURCE_SCRIPT, /* statements */
+} weir_source_kind;
+
+typedef struct weir_source {
+    weir_source_kind kind;
+    weir_span text;   /* UTF-8 */
+    const char *file; /* for errors */
+    int line;         /* of the text's first character in that file */
+} weir_source;
+
+/* Receives each error found in a source. */
+typedef struct weir_reporter weir_reporter;
+struct weir_reporter {
+    void (*report)(weir_reporter *reporter, const weir_error *error);
+};
+
+#define WEIR_DEFAULT_SCRIPT_TIME 5000
+#define WEIR_DEFAULT_SCRIPT_MEMORY (INT64_C(256) * 1024 * 1024)
+
+/* What one run of an expression sees and may do. */
+typedef struct weir_scope weir_scope;
+struct weir_scope {
+    weir_message *message;
+    const weir_error *caught; /* Error, or NULL */
+    int64_t time_limit;       /* milliseconds, not counting time inside propagate */
+    int64_t memory_limit;     /* bytes, of the language's own and of edits to the message */
+
+    /* Runs the nodes beyond a terminal, which may use the same interpreter. If it fails, the run
+     * ends with that very error, whatever the script does. NULL where there are no terminals. */
+    bool (*propagate)(const weir_scope *scope, weir_span terminal, weir_error *error);
+    void (*log)(const weir_scope *scope, weir_log_level level, weir_span text);
+};
+
+/* Runs expressions for one thread. */
+typedef struct weir_interpreter weir_interpreter;
+struct weir_interpreter {
+    /* A test gives a BOOLEAN. A script gives BOOLEAN false if it returned false, and else true. An
+     * expression gives its value, NONE for nothing, and a field with structure as serialized TEXT;
+     * a string that is not UTF-8 is BYTES. The result lasts until the interpreter's next run. */
+    bool (*run)(weir_interpreter *interpreter, const weir_expression *expression,
+                const weir_scope *scope, weir_value *result, weir_error *error);
+    void (*free)(weir_interpreter *interpreter);
+};
+
+typedef struct weir_language weir_language;
+struct weir_language {
+    /* NULL after reporting every error. One thread at a time, but interpreters may be running. */
+    const weir_expression *(*compile)(weir_language *language, const weir_source *source,
+                                      weir_reporter *reporter);
+
+    /* Any thread may call this. Interpreters are freed before their language. */
+    weir_interpreter *(*new_interpreter)(weir_language *language, weir_error *error);
+    void (*free)(weir_language *language);
+};
+
+/* A project's variables. Any thread may look one up; NULL means that it is not set. */
+typedef struct weir_variables weir_variables;
+struct weir_variables {
+    const char *(*find)(const weir_variables *variables, const char *name);
+};
+
+#endif

@@ -1,0 +1,186 @@
+/* The message that a node works on, and the fields of its trees.
+ *
+ * A message has three trees. Root holds MQMD, Properties and one body; Local follows the branch;
+ * Environment is shared by every version of one input message. Each node gets its own version, a
+ * fork of the one before, which copies only what the node writes. A body is parsed when a field
+ * under it is first touched, once for all versions, and leaves as the bytes that came in unless
+ * it was edited.
+ *
+ * A message belongs to one thread. Inputs are copied unless a function says otherwise. */
+#ifndef WEIR_MESSAGE_H
+#define WEIR_MESSAGE_H
+
+#include <weir/arena.h>
+#include <weir/clock.h>
+#include <weir/envelope.h>
+
+typedef struct weir_message weir_message;
+
+/* ---- Domains: the formats that a body can have ---- */
+
+typedef struct weir_domain weir_domain;
+
+/* By name in any letter case; XMLNSC is XML. An unknown name is an error that lists the known. */
+WEIR_API const weir_domain *weir_domain_find(weir_span name, weir_error *error);
+WEIR_API const char *weir_domain_name(const weir_domain *domain);
+
+/* ---- Whole messages ---- */
+
+/* Replaces Root. The message takes its own references to the blobs, and Expiry counts down from
+ * now. A NULL domain is BLOB. */
+WEIR_API bool weir_message_load(weir_message *message, const weir_envelope *envelope,
+                                const weir_domain *domain, weir_error *error);
+
+/* Root as a queue would carry it; the caller releases the envelope. What was not edited is the
+ * very blob that was loaded, and what was is written once however many outputs ask for it. */
+WEIR_API bool weir_message_save(weir_message *message, weir_envelope *envelope, weir_error *error);
+
+/* Root.MQMD, with Expiry as the time left now. */
+WEIR_API void weir_message_descriptor(const weir_message *message, weir_descriptor *descriptor);
+
+/* Replaces Root.MQMD; Expiry counts down from now. */
+WEIR_API bool weir_message_set_descriptor(weir_message *message, const weir_descriptor *descriptor,
+                                          weir_error *error);
+
+/* The version that this one was forked from, or itself if none. Its Root and Local refuse edits
+ * for as long as a fork lives. */
+WEIR_API weir_message *weir_message_input(weir_message *message);
+
+/* The bytes that edits to this version and to Environment hold, for limits on scripts. Parsing
+ * the body that came in does not count. */
+WEIR_API size_t weir_message_edited_size(const weir_message *message);
+
+/* ---- Fields ----
+ *
+ * A field is a place in one version of a message, passed by value. It stays valid until that
+ * version ends, whatever is edited: one that was removed or replaced can still be read and copied.
+ * Every function takes a missing field, and reads it as having nothing.
+ *
+ * In XML a name matches in any namespace, "p:name" only in the one that the flow declares for p,
+ * and "@name" is an attribute. Text, comments and namespace declarations are kept but are not
+ * fields. */
+
+enum {
+    WEIR_FIELD_ID_BITS = 36
+};
+
+typedef struct weir_field {
+    weir_message *message; /* NULL if the field is missing */
+    uint64_t id;           /* opaque; fits in WEIR_FIELD_ID_BITS */
+} weir_field;
+
+#define WEIR_NO_FIELD ((weir_field){NULL, 0})
+
+static inline bool weir_field_exists(weir_field field) {
+    return field.message != NULL;
+}
+
+WEIR_API weir_field weir_message_root(weir_message *message);
+WEIR_API weir_field weir_message_local(weir_message *message);
+WEIR_API weir_field weir_message_environment(weir_message *message);
+
+/* The first child of that name, or a missing field. Reaching a body parses it, so this fails on a
+ * malformed one, and also on a body named by the wrong domain, an unknown MQMD field or an
+ * undeclared prefix. */
+WEIR_API bool weir_field_child(weir_field parent, weir_span name, weir_field *child,
+                               weir_error *error);
+
+/* The next sibling with the same name, given as it was to weir_field_child(). */
+WEIR_API weir_field weir_field_next_named(weir_field field, weir_span name);
+
+/* The child of that name at a position from 1, or a missing field. Asking for positions in order
+ * costs constant time each. */
+WEIR_API bool weir_field_child_at(weir_field parent, weir_span name, size_t position,
+                                  weir_field *child, weir_error *error);
+
+/* Children in order, without attributes. */
+WEIR_API bool weir_field_first_child(weir_field parent, weir_field *child, weir_error *error);
+WEIR_API weir_field weir_field_next_sibling(weir_field field);
+
+WEIR_API weir_field weir_field_parent(weir_field field);
+
+/* The name without any prefix, and with "@" before an attribute's. */
+WEIR_API weir_span weir_field_name(weir_field field);
+
+/* The value, valid until the version ends. An XML element gives its text, "" if it has nothing at
+ * all, and NONE if it has child elements, or attributes and no text. */
+WEIR_API weir_value weir_field_value(weir_field field);
+
+/* Appends the path to the field, such as Root.XML.Order.Line[2], for errors. */
+WEIR_API void weir_field_describe(weir_field field, weir_buffer *path);
+
+/* Appends a field and all below it in a domain's format, as UTF-8 where that is text. NULL is the
+ * field's own domain, and XML for a field that has none. */
+WEIR_API bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buffer *bytes,
+                                   weir_error *error);
+
+/* ---- Edits. One that the domain could not write is refused at once. ---- */
+
+/* The first child of that name, created if there is none. */
+WEIR_API bool weir_field_ensure(weir_field parent, weir_span name, weir_field *child,
+                                weir_error *error);
+
+/* A new empty child, after the last of that name or else at the end, in the namespace of its
+ * namesakes or else of its parent. Repeated appends cost constant time each. */
+WEIR_API bool weir_field_append(weir_field parent, weir_span name, weir_field *child,
+                                weir_error *error);
+
+/* The child that an assignment to parent.name writes to. It is weir_field_ensure(), except that
+ * naming a body under Root gives a new empty one in that domain, without parsing the old. */
+WEIR_API bool weir_field_target(weir_field parent, weir_span name, weir_field *child,
+                                weir_error *error);
+
+/* Replaces the content with a value and keeps the attributes. */
+WEIR_API bool weir_field_set(weir_field field, weir_value value, weir_error *error);
+
+/* Replaces the value, attributes and children with a deep copy of the source's, which may be in
+ * any tree of any live version, and may contain the target or lie within it. The target keeps its
+ * name, and every copied name keeps its namespace. */
+WEIR_API bool weir_field_copy(weir_field target, weir_field source, weir_error *error);
+
+/* Removes the first child of that name, if any. A body is removed without being parsed. */
+WEIR_API bool weir_field_remove_child(weir_field parent, weir_span name, weir_error *error);
+WEIR_API bool weir_field_remove(weir_field field, weir_error *error);
+
+/* Makes the field's children the descriptor's fields, as in Root.MQMD. */
+WEIR_API bool weir_field_set_descriptor(weir_field field, const weir_descriptor *descriptor,
+                                        weir_error *error);
+
+/* Parses bytes into a field that is in no tree and is shaped like a body: its child is the
+ * document's root. It lasts as long as the version. */
+WEIR_API bool weir_message_parse(weir_message *message, const weir_domain *domain, weir_blob *bytes,
+                                 weir_charset charset, weir_field *document, weir_error *error);
+
+/* ---- Paths written in a flow file ---- */
+
+/* The prefixes that a flow declares, as a list. */
+typedef struct weir_namespace {
+    const char *prefix;
+    const char *uri;
+    const struct weir_namespace *next;
+} weir_namespace;
+
+typedef struct weir_path weir_path;
+
+/* Compiles Root, Local or Environment followed by steps: .name, ["any name"] and [position]. As in
+ * ESQL, a name after a dot may also hold '-', ':' and a leading '@'. */
+WEIR_API const weir_path *weir_path_compile(weir_span text, const weir_namespace *namespaces,
+                                            weir_arena *arena, weir_error *error);
+
+WEIR_API const char *weir_path_text(const weir_path *path);
+
+/* Whether the path is Root alone. */
+WEIR_API bool weir_path_is_root(const weir_path *path);
+
+/* Succeeds if weir_path_append() can make sense of the path: it names something inside a body,
+ * Local or Environment, or is Root.BLOB, and does not end in a position. */
+WEIR_API bool weir_path_check_appendable(const weir_path *path, weir_error *error);
+
+WEIR_API bool weir_path_find(const weir_path *path, weir_message *message, weir_field *field,
+                             weir_error *error);
+
+/* Creates any missing parents, and one new field after its last namesake. */
+WEIR_API bool weir_path_append(const weir_path *path, weir_message *message, weir_field *field,
+                               weir_error *error);
+
+#endif
