@@ -1,5 +1,6 @@
 #include <weir/buffer.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
