@@ -1,0 +1,64 @@
+/* Documents that are not the body: bytes parsed into fields, and fields written as bytes. */
+#include "message/field.h"
+
+bool weir_message_parse(weir_message *message, const weir_domain *domain, weir_blob *bytes,
+                        weir_charset charset, weir_field *document, weir_error *error) {
+    message_part *part =
+        weir_part_new(&message->heap, domain ? domain : &weir_blob_domain, bytes, charset, error);
+    if (!part) {
+        return false;
+    }
+    message->heap.size += weir_blob_span(bytes).length;
+    if (!weir_part_parse(part, 0, error)) {
+        return false;
+    }
+    *document = (weir_field){message, part->top};
+    return true;
+}
+
+/* The body domain that a field is in, or NULL. */
+static const weir_domain *own_domain(weir_field field) {
+    bool in_body = field_is_node(field) && field_node(field)->domain >= FIRST_BODY_DOMAIN;
+    return in_body ? node_domain(field_node(field)) : NULL;
+}
+
+static bool is_document(weir_field field) {
+    return own_domain(field) && field_node(field)->kind == NODE_TOP;
+}
+
+/* Copies the field into a new document, where the domain checks it, and writes that. */
+static bool write_copy(weir_message *scratch, weir_field field, const weir_domain *domain,
+                       weir_buffer *bytes, weir_error *error) {
+    scratch->descriptor = &weir_default_descriptor; /* for its character set, UTF-8 */
+    message_part *part = weir_part_new_empty(&scratch->heap, domain, 0, error);
+    if (!part) {
+        return false;
+    }
+    weir_field top = {scratch, part->top};
+    weir_field copy = top;
+    bool needs_root = !domain->is_opaque && !is_document(field);
+    return (!needs_root || weir_field_append(top, weir_field_name(field), &copy, error)) &&
+           weir_field_copy(copy, field, error) && domain->write(top, NULL, bytes, error);
+}
+
+bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buffer *bytes,
+                          weir_error *error) {
+    if (!weir_field_exists(field)) {
+        return true;
+    }
+    if (!domain) {
+        domain = own_domain(field) ? own_domain(field) : &weir_xml_domain;
+    }
+    if (is_document(field) && own_domain(field) == domain) {
+        return domain->write(field, NULL, bytes, error);
+    }
+    if (field_is_node(field) && field_node(field)->kind == NODE_ATTRIBUTE) {
+        domain = &weir_blob_domain; /* it is no document, so it is just its text */
+    } else if (field_is_node(field) && own_domain(field) == domain && domain->is_opaque) {
+        return domain->write(field, NULL, bytes, error);
+    }
+    weir_message *scratch = weir_message_fork(field.message, NULL, error);
+    bool ok = scratch && write_copy(scratch, field, domain, bytes, error);
+    weir_message_free(scratch);
+    return ok;
+}

@@ -1,0 +1,216 @@
+/* Creating, setting and removing fields. */
+#include "message/mqmd.h"
+#include "message/root.h"
+#include "message/siblings.h"
+
+bool weir_field_check_present(weir_field field, weir_error *error) {
+    return weir_field_exists(field) ||
+           weir_fail(error, WEIR_ERROR_PATH, "a field that is missing cannot be edited");
+}
+
+static written_name as_written(weir_field parent, weir_span name) {
+    return (written_name){name, parent.message ? version_namespaces(parent.message) : NULL};
+}
+
+bool weir_field_admit_child(weir_field parent, const tree_node *child, weir_error *error) {
+    const tree_node *node = field_node(parent);
+    if (node->kind == NODE_ATTRIBUTE) {
+        return weir_fail(error, WEIR_ERROR_PATH, "an attribute cannot have children");
+    }
+    if (child->kind == NODE_ELEMENT && node->depth >= WEIR_MAX_TREE_DEPTH) {
+        return weir_fail(error, WEIR_ERROR_LIMIT, "fields cannot nest more than %d deep",
+                         WEIR_MAX_TREE_DEPTH);
+    }
+    const weir_domain *domain = node_domain(node);
+    return !domain->admit_child || domain->admit_child(parent, child, error);
+}
+
+/* How the document already spells the selector's namespace, near the parent; or NULL. */
+static const name_binding *find_declared(weir_field parent, const name_selector *selector) {
+    for (node_id id = (node_id)parent.id; id;) {
+        const tree_node *element = tree_view(parent.message, id);
+        for (node_id at = element->attributes; at;) {
+            const tree_node *node = tree_view(parent.message, at);
+            if (node->kind == NODE_DECLARATION &&
+                weir_span_equal(node->binding->uri, selector->binding.uri) &&
+                (!selector->is_attribute || node->binding->prefix.length > 0)) {
+                return node->binding;
+            }
+            at = node->next;
+        }
+        id = element->parent;
+    }
+    return NULL;
+}
+
+static bool choose_binding(tree_editor *editor, weir_field parent, const name_selector *selector,
+                           node_id namesake, tree_node *child) {
+    if (namesake || (!selector->is_qualified && !selector->is_attribute)) {
+        child->binding =
+            tree_view(parent.message, namesake ? namesake : (node_id)parent.id)->binding;
+        return true;
+    }
+    if (selector->binding.uri.length == 0 || (child->binding = find_declared(parent, selector))) {
+        return true;
+    }
+    child->binding = &selector->binding;
+    return weir_heap_keep_binding(editor->heap, &child->binding, editor->error);
+}
+
+static bool name_child(tree_editor *editor, const name_selector *selector, tree_node *child) {
+    weir_span name = selector->local;
+    if (name.length >= WEIR_MAX_NAME_LENGTH) {
+        return weir_fail(editor->error, WEIR_ERROR_LIMIT, "a name must be shorter than %d bytes",
+                         WEIR_MAX_NAME_LENGTH);
+    }
+    bool kept = selector->is_attribute
+                    ? weir_heap_keep_attribute_name(editor->heap, &name, editor->error)
+                    : weir_heap_keep(editor->heap, &name, editor->error);
+    node_set_name(child, name);
+    return kept;
+}
+
+/* The new child's id, or 0. */
+static node_id add_child(weir_field parent, written_name name, weir_error *error) {
+    const tree_node *node = field_node(parent);
+    tree_editor editor;
+    name_selector selector;
+    if (!weir_editor_open(&editor, parent.message, (node_id)parent.id, error) ||
+        !weir_selector_parse(node_domain(node), name, &selector, error)) {
+        return 0;
+    }
+    if (selector.is_attribute && weir_siblings_at(parent.message, node, &selector, 1)) {
+        weir_error_set(error, WEIR_ERROR_PATH, "there cannot be a second attribute '%.*s'",
+                       WEIR_SPAN_ARGS(name.text));
+        return 0;
+    }
+    node_id namesake =
+        selector.is_attribute ? 0 : weir_siblings_last(parent.message, node, &selector);
+    tree_node child = {
+        .kind = selector.is_attribute ? NODE_ATTRIBUTE : NODE_ELEMENT,
+        .flags = selector.is_qualified ? 0 : NODE_BARE,
+    };
+    node_set_value(&child, node_domain(node)->blank);
+    if (!name_child(&editor, &selector, &child) ||
+        !choose_binding(&editor, parent, &selector, namesake, &child) ||
+        !weir_field_admit_child(parent, &child, error)) {
+        return 0;
+    }
+    node_id id = heap_add_node(editor.heap, &child, error);
+    return id && weir_tree_insert(&editor, (node_id)parent.id, namesake, id) ? id : 0;
+}
+
+bool weir_field_append_written(weir_field parent, written_name name, weir_field *child,
+                               weir_error *error) {
+    if (!weir_field_check_present(parent, error)) {
+        return false;
+    }
+    if (parent.id == FIELD_ROOT) {
+        return weir_root_append(parent.message, name.text, child, error);
+    }
+    if (!field_is_node(parent)) {
+        return weir_fail_at(parent, error, WEIR_ERROR_PATH, "the MQMD's fields are fixed");
+    }
+    *child = field_beside(parent, add_child(parent, name, error));
+    return weir_field_exists(*child) || weir_field_blame(parent, error);
+}
+
+bool weir_field_append(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
+    return weir_field_append_written(parent, as_written(parent, name), child, error);
+}
+
+bool weir_field_ensure_written(weir_field parent, written_name name, weir_field *child,
+                               weir_error *error) {
+    return weir_field_find_written(parent, name, 1, child, error) &&
+           (weir_field_exists(*child) || weir_field_append_written(parent, name, child, error));
+}
+
+bool weir_field_ensure(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
+    return weir_field_ensure_written(parent, as_written(parent, name), child, error);
+}
+
+bool weir_field_target(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
+    if (weir_field_exists(parent) && parent.id == FIELD_ROOT) {
+        return weir_root_target(parent.message, name, child, error);
+    }
+    return weir_field_ensure(parent, name, child, error);
+}
+
+/* An opaque document keeps its value in one field that is named after it. */
+static bool set_opaque(tree_editor *editor, node_id top, weir_value value) {
+    tree_node leaf = {.kind = NODE_ELEMENT};
+    node_set_name(&leaf, node_name(tree_view(editor->message, top)));
+    node_set_value(&leaf, value);
+    node_id id = heap_add_node(editor->heap, &leaf, editor->error);
+    return id && weir_tree_empty(editor, top) && weir_tree_insert(editor, top, 0, id);
+}
+
+static bool set_node(weir_field field, weir_value value, weir_error *error) {
+    node_id id = (node_id)field.id;
+    const tree_node *node = field_node(field);
+    const weir_domain *domain = node_domain(node);
+    tree_editor editor;
+    if (!weir_editor_open(&editor, field.message, id, error)) {
+        return false;
+    }
+    if (node->kind == NODE_TOP && !domain->is_opaque) {
+        return value_is_empty(value)
+                   ? weir_tree_empty(&editor, id) != NULL
+                   : weir_fail(error, WEIR_ERROR_PATH, "this holds fields, not a value%s",
+                               domain->is_text ? "; parse the text first" : "");
+    }
+    if ((domain->admit_value && !domain->admit_value(field.message, &value, error)) ||
+        !weir_heap_keep_value(editor.heap, &value, error)) {
+        return false;
+    }
+    if (node->kind == NODE_TOP) {
+        return set_opaque(&editor, id, value);
+    }
+    tree_node *emptied = weir_tree_empty(&editor, id);
+    if (emptied) {
+        node_set_value(emptied, value);
+    }
+    return emptied != NULL;
+}
+
+bool weir_field_set(weir_field field, weir_value value, weir_error *error) {
+    if (!weir_field_check_present(field, error)) {
+        return false;
+    }
+    if (field_is_node(field)) {
+        return set_node(field, value, error) || weir_field_blame(field, error);
+    }
+    if (field.id >= FIELD_IN_MQMD) {
+        return weir_mqmd_set(field, value, error);
+    }
+    return value_is_empty(value)
+               ? weir_field_copy(field, WEIR_NO_FIELD, error)
+               : weir_fail_at(field, error, WEIR_ERROR_PATH, "this holds fields, not a value");
+}
+
+bool weir_field_remove(weir_field field, weir_error *error) {
+    weir_field parent = weir_field_parent(field);
+    if (!weir_field_exists(parent)) {
+        return !weir_field_exists(field) ||
+               weir_fail_at(field, error, WEIR_ERROR_PATH, "a whole tree cannot be removed");
+    }
+    if (parent.id == FIELD_MQMD) {
+        return weir_mqmd_set(field, (weir_value){.kind = WEIR_VALUE_NONE}, error);
+    }
+    if (parent.id == FIELD_ROOT) {
+        bool was_replaced = field_is_node(field) && !weir_root_slot_of(field);
+        return was_replaced || weir_root_remove_child(field.message, weir_field_name(field), error);
+    }
+    tree_editor editor;
+    return (weir_editor_open(&editor, field.message, (node_id)field.id, error) &&
+            weir_tree_remove(&editor, (node_id)field.id)) ||
+           weir_field_blame(field, error);
+}
+
+bool weir_field_remove_child(weir_field parent, weir_span name, weir_error *error) {
+    if (weir_field_exists(parent) && parent.id == FIELD_ROOT) {
+        return weir_root_remove_child(parent.message, name, error);
+    }
+    weir_field child;
+    return weir_field_child(parent, name, &child, error) && weir_field_remove(child, error);
+}

@@ -1,0 +1,183 @@
+/* Reading fields. */
+#include "message/field.h"
+
+#include "message/mqmd.h"
+#include "message/root.h"
+#include "message/siblings.h"
+
+weir_field weir_message_root(weir_message *message) {
+    return (weir_field){message, FIELD_ROOT};
+}
+
+weir_field weir_message_local(weir_message *message) {
+    return (weir_field){message, message->local};
+}
+
+weir_field weir_message_environment(weir_message *message) {
+    return (weir_field){message, message->environment};
+}
+
+static bool find_in_header(weir_field parent, weir_span name, size_t position, weir_field *child,
+                           weir_error *error) {
+    weir_field found = WEIR_NO_FIELD;
+    bool ok = true;
+    if (parent.id == FIELD_ROOT) {
+        ok = weir_root_child(parent.message, name, &found, error);
+    } else if (parent.id == FIELD_MQMD) {
+        ok = weir_mqmd_child(parent.message, name, &found, error);
+    }
+    *child = position == 1 ? found : WEIR_NO_FIELD;
+    return ok;
+}
+
+bool weir_field_find_written(weir_field parent, written_name name, size_t position,
+                             weir_field *child, weir_error *error) {
+    *child = WEIR_NO_FIELD;
+    if (!field_is_node(parent)) {
+        return !parent.message || find_in_header(parent, name.text, position, child, error);
+    }
+    const tree_node *node = field_node(parent);
+    name_selector selector;
+    if (!weir_selector_parse(node_domain(node), name, &selector, error)) {
+        return weir_field_blame(parent, error);
+    }
+    *child = field_beside(parent, weir_siblings_at(parent.message, node, &selector, position));
+    return true;
+}
+
+bool weir_field_child_at(weir_field parent, weir_span name, size_t position, weir_field *child,
+                         weir_error *error) {
+    written_name written = {name, parent.message ? version_namespaces(parent.message) : NULL};
+    return weir_field_find_written(parent, written, position, child, error);
+}
+
+bool weir_field_child(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
+    return weir_field_child_at(parent, name, 1, child, error);
+}
+
+weir_field weir_field_next_named(weir_field field, weir_span name) {
+    if (!field_is_node(field)) {
+        return WEIR_NO_FIELD;
+    }
+    const tree_node *node = field_node(field);
+    written_name written = {name, version_namespaces(field.message)};
+    name_selector selector;
+    weir_error undeclared;
+    if (!weir_selector_parse(node_domain(node), written, &selector, &undeclared)) {
+        return WEIR_NO_FIELD;
+    }
+    return field_beside(field, weir_siblings_from(field.message, node->next, &selector));
+}
+
+bool weir_field_first_child(weir_field parent, weir_field *child, weir_error *error) {
+    *child = WEIR_NO_FIELD;
+    if (field_is_node(parent)) {
+        *child = field_beside(parent, field_node(parent)->first);
+    } else if (parent.message && parent.id == FIELD_ROOT) {
+        return weir_root_first_child(parent.message, child, error);
+    } else if (parent.message && parent.id == FIELD_MQMD) {
+        *child = field_beside(parent, FIELD_IN_MQMD);
+    }
+    return true;
+}
+
+static weir_field next_element(weir_field field) {
+    const tree_node *node = field_node(field);
+    if (node->kind != NODE_ELEMENT) {
+        return weir_root_slot_of(field) ? weir_root_next_child(field) : WEIR_NO_FIELD;
+    }
+    node_id id = node->next;
+    while (id && (node = tree_view(field.message, id))->flags & NODE_REMOVED) {
+        id = node->next;
+    }
+    return field_beside(field, id);
+}
+
+weir_field weir_field_next_sibling(weir_field field) {
+    if (field_is_node(field)) {
+        return next_element(field);
+    }
+    if (!field.message || field.id == FIELD_ROOT) {
+        return WEIR_NO_FIELD;
+    }
+    if (field.id == FIELD_MQMD) {
+        return weir_root_next_child(field);
+    }
+    uint64_t next = field.id + 1;
+    return field_beside(field, next < FIELD_IN_MQMD + WEIR_DESCRIPTOR_FIELD_COUNT ? next : 0);
+}
+
+weir_field weir_field_parent(weir_field field) {
+    if (field_is_node(field)) {
+        const tree_node *node = field_node(field);
+        return field_beside(field, node->flags & NODE_IN_ROOT ? FIELD_ROOT : node->parent);
+    }
+    if (!field.message || field.id == FIELD_ROOT) {
+        return WEIR_NO_FIELD;
+    }
+    return field_beside(field, field.id == FIELD_MQMD ? FIELD_ROOT : FIELD_MQMD);
+}
+
+weir_span weir_field_name(weir_field field) {
+    if (field_is_node(field)) {
+        return node_name(field_node(field));
+    }
+    if (!field.message) {
+        return WEIR_SPAN("");
+    }
+    if (field.id >= FIELD_IN_MQMD) {
+        return weir_span_of(mqmd_field(field)->name);
+    }
+    return field.id == FIELD_ROOT ? WEIR_SPAN("Root") : WEIR_SPAN("MQMD");
+}
+
+static bool join_document(weir_field top, weir_error *error) {
+    weir_message *message = top.message;
+    weir_buffer bytes = {0};
+    bool ok = node_domain(field_node(top))->write(top, NULL, &bytes, error);
+    message->joined = weir_buffer_span(&bytes);
+    ok = ok && weir_heap_keep(&message->heap, &message->joined, error);
+    message->joined_top = ok ? (node_id)top.id : 0;
+    weir_buffer_free(&bytes);
+    return ok;
+}
+
+/* An opaque document's value is all that it would write, which most often is one field. */
+static weir_value opaque_value(weir_field top, const tree_node *node) {
+    weir_message *message = top.message;
+    const tree_node *only =
+        node->first && node->first == node->last ? tree_view(message, node->first) : NULL;
+    if (only && !only->first) {
+        return node_value(only);
+    }
+    weir_error error;
+    if (message->joined_top != top.id && !join_document(top, &error)) {
+        message->exhausted = true;
+        return (weir_value){.kind = WEIR_VALUE_NONE};
+    }
+    return weir_bytes_value(message->joined);
+}
+
+static bool has_attributes(const weir_message *message, const tree_node *node) {
+    for (node_id id = node->attributes; id; id = node->next) {
+        node = tree_view(message, id);
+        if (node->kind == NODE_ATTRIBUTE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+weir_value weir_field_value(weir_field field) {
+    static const weir_value none = {.kind = WEIR_VALUE_NONE};
+    if (!field_is_node(field)) {
+        return field.message && field.id >= FIELD_IN_MQMD ? weir_mqmd_value(field) : none;
+    }
+    const tree_node *node = field_node(field);
+    if (node->kind == NODE_TOP) {
+        return node_domain(node)->is_opaque ? opaque_value(field, node) : none;
+    }
+    weir_value value = node_value(node);
+    return node->first || (value_is_empty(value) && has_attributes(field.message, node)) ? none
+                                                                                         : value;
+}

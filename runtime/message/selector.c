@@ -1,0 +1,50 @@
+#include "message/selector.h"
+
+#define XML_URI "http://www.w3.org/XML/1998/namespace"
+
+const name_binding weir_xml_binding = {{"xml", 3}, {XML_URI, sizeof XML_URI - 1}};
+
+static bool find_binding(weir_span prefix, const weir_namespace *namespaces,
+                         name_binding *binding) {
+    if (weir_span_equal(prefix, weir_xml_binding.prefix)) {
+        *binding = weir_xml_binding;
+        return true;
+    }
+    for (const weir_namespace *declared = namespaces; declared; declared = declared->next) {
+        if (weir_span_is(prefix, declared->prefix)) {
+            *binding = (name_binding){prefix, weir_span_of(declared->uri)};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fail_undeclared(weir_span prefix, written_name name, weir_error *error) {
+    weir_suggestion nearest = {.wanted = prefix};
+    for (const weir_namespace *declared = name.namespaces; declared; declared = declared->next) {
+        weir_suggest(&nearest, declared->prefix);
+    }
+    return weir_fail(error, WEIR_ERROR_PATH, "the flow does not declare the prefix of '%.*s'%s",
+                     WEIR_SPAN_ARGS(name.text), nearest.hint);
+}
+
+bool weir_selector_parse(const weir_domain *domain, written_name name, name_selector *selector,
+                         weir_error *error) {
+    *selector = (name_selector){.local = name.text.length > 0 ? name.text : WEIR_SPAN("")};
+    if (!domain->has_markup || name.text.length == 0) {
+        return true;
+    }
+    selector->is_attribute = name.text.data[0] == '@';
+    selector->local = weir_span_after(name.text, selector->is_attribute);
+    const char *colon = memchr(selector->local.data, ':', selector->local.length);
+    if (!colon) {
+        return true;
+    }
+    weir_span prefix = {selector->local.data, (size_t)(colon - selector->local.data)};
+    if (!find_binding(prefix, name.namespaces, &selector->binding)) {
+        return domain == &weir_free_domain || fail_undeclared(prefix, name, error);
+    }
+    selector->is_qualified = true;
+    selector->local = weir_span_after(selector->local, prefix.length + 1);
+    return true;
+}

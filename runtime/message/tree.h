@@ -1,0 +1,106 @@
+/* Seeing and reshaping nodes as one version does. These functions know no domain's rules. An edit
+ * that runs out of memory leaves the tree's content as it was. */
+#ifndef WEIR_MESSAGE_TREE_H
+#define WEIR_MESSAGE_TREE_H
+
+#include "message/version.h"
+
+/* ---- Reading ---- */
+
+/* The slow half of tree_view(): the id of the revision that the version sees, or else `id`. */
+node_id weir_tree_visible(const weir_message *message, node_id id);
+
+/* The node as the version sees it now. An edit may make it see another copy. */
+static inline const tree_node *tree_view(const weir_message *message, node_id id) {
+    const node_pool *pool = &message->workspace->pool;
+    const tree_node *node = pool_node(pool, id);
+    return node->revision ? pool_node(pool, weir_tree_visible(message, id)) : node;
+}
+
+/* The gap of a ring that follows another, or given 0 the first; 0 after the last. */
+static inline node_id tree_next_gap(const weir_message *message, node_id ring, node_id gap) {
+    return gap == ring ? 0 : tree_view(message, gap ? gap : ring)->next;
+}
+
+/* Visits a node and the elements below it in order, each on the way in and on the way out. */
+typedef struct tree_walk {
+    const weir_message *message;
+    node_id top;
+    const tree_node *node; /* NULL before the first step */
+    node_id id;
+    bool leaving; /* set it on the way in to pass over the children and the way out */
+} tree_walk;
+
+static inline bool tree_walk_next(tree_walk *walk) {
+    if (!walk->node) {
+        walk->id = walk->top;
+    } else if (!walk->leaving) {
+        walk->leaving = !walk->node->first;
+        walk->id = walk->leaving ? walk->id : walk->node->first;
+    } else if (walk->id != walk->top) {
+        walk->leaving = !walk->node->next;
+        walk->id = walk->leaving ? walk->node->parent : walk->node->next;
+    } else {
+        return false;
+    }
+    walk->node = tree_view(walk->message, walk->id);
+    return true;
+}
+
+/* ---- Building, among nodes that are all new in one heap ---- */
+
+/* Gives a node what it has from its parent. */
+static inline void node_inherit(tree_node *node, node_id parent_id, const tree_node *parent) {
+    node->parent = parent_id;
+    node->parent_era = parent->era;
+    node->depth = (uint16_t)(parent->depth + 1);
+    node->domain = parent->domain;
+    node->flags |= parent->flags & NODE_SHARED;
+}
+
+/* Makes an element the parent's last child. */
+static inline void tree_adopt(node_pool *pool, node_id parent_id, node_id child_id) {
+    tree_node *parent = pool_node(pool, parent_id);
+    tree_node *child = pool_node(pool, child_id);
+    node_inherit(child, parent_id, parent);
+    child->previous = parent->last;
+    *(parent->last ? &pool_node(pool, parent->last)->next : &parent->first) = child_id;
+    parent->last = child_id;
+    parent->stamp = ++pool->stamp;
+}
+
+/* Adds a last child that borrows its name and value, and returns it, or 0. */
+node_id weir_tree_add_leaf(message_heap *heap, node_id parent, weir_span name, weir_value value,
+                           weir_error *error);
+
+/* Adds a copy of the gap at the end of a ring. */
+bool weir_tree_add_gap(message_heap *heap, node_id *ring, const tree_node *gap, weir_error *error);
+
+/* ---- Editing ---- */
+
+typedef struct tree_editor {
+    weir_message *message;
+    message_heap *heap; /* where all that the edit adds must live */
+    weir_error *error;
+} tree_editor;
+
+/* Fails if the version may not edit the node's tree. */
+bool weir_editor_open(tree_editor *editor, weir_message *message, node_id id, weir_error *error);
+
+/* The node, for writing. It and its ancestors no longer stand for their sources. */
+tree_node *weir_tree_touch(tree_editor *editor, node_id id);
+
+/* Links a new element after a sibling or, given 0, after all of the parent's content. A new
+ * attribute always goes last. */
+bool weir_tree_insert(tree_editor *editor, node_id parent_id, node_id after, node_id id);
+
+/* Takes an element or attribute out of its parent, if it is still there. The gaps stay. */
+bool weir_tree_remove(tree_editor *editor, node_id id);
+
+/* Touches the node and drops its children and gaps. */
+tree_node *weir_tree_empty(tree_editor *editor, node_id id);
+
+/* Takes a version's revisions off their originals, as it ends. */
+void weir_tree_drop_revisions(weir_message *message);
+
+#endif

@@ -1,0 +1,216 @@
+#include "message/xml/encoding.h"
+
+#include "message/xml/syntax.h"
+#include "message/xml/xml.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <iconv.h>
+
+enum {
+    CCSID_UTF16_BIG_ENDIAN = 1201,
+    CCSID_UTF16_LITTLE_ENDIAN = 1202,
+    ROOM_FOR_SHIFTS = 16,
+};
+
+/* Where a declaration names its encoding. */
+typedef struct declared_encoding {
+    weir_span whole; /* with the space before it */
+    weir_span name;
+} declared_encoding;
+
+static bool find_declared(weir_span text, declared_encoding *declared) {
+    weir_span inside;
+    weir_span rest;
+    if (!weir_span_skip(&text, "<?xml") || text.length == 0 || !xml_is_space(text.data[0]) ||
+        !weir_span_split(text, '?', &inside, &rest)) {
+        return false;
+    }
+    const char *word = memmem(inside.data, inside.length, "encoding", strlen("encoding"));
+    if (!word) {
+        return false;
+    }
+    weir_span before;
+    weir_span_split(weir_span_after(inside, (size_t)(word - inside.data)), '=', &before, &rest);
+    rest = weir_span_trim(rest);
+    if (rest.length == 0 ||
+        !weir_span_split(weir_span_after(rest, 1), rest.data[0], &declared->name, &rest)) {
+        return false;
+    }
+    declared->whole = (weir_span){word - 1, (size_t)(rest.data - word + 1)};
+    return true;
+}
+
+static bool names_utf8(weir_span name) {
+    return weir_span_is_ignoring_case(name, "UTF-8") || weir_span_is_ignoring_case(name, "UTF8");
+}
+
+static bool is_utf8(const text_encoding *encoding) {
+    return encoding->name[0] == '\0' && weir_charset_is_utf8(encoding->charset);
+}
+
+/* iconv would take options after a slash. */
+static bool is_encoding_name(weir_span name) {
+    for (size_t i = 0; i < name.length; i++) {
+        char c = name.data[i];
+        if (!isalnum((unsigned char)c) && c != '-' && c != '_' && c != '.') {
+            return false;
+        }
+    }
+    return name.length > 0;
+}
+
+static bool fail_unknown(weir_span name, weir_error *error) {
+    return weir_fail(error, WEIR_ERROR_PARSE, "'%.*s' is not a known encoding",
+                     WEIR_SPAN_ARGS(name));
+}
+
+static bool starts_with(weir_span bytes, weir_span start) {
+    return bytes.length >= start.length && memcmp(bytes.data, start.data, start.length) == 0;
+}
+
+static bool choose_encoding(weir_span bytes, weir_charset label, text_encoding *encoding,
+                            weir_error *error) {
+    bool is_open = weir_charset_is_utf8(label);
+    declared_encoding declared;
+    *encoding = (text_encoding){.charset = label};
+    if (starts_with(bytes, WEIR_SPAN(XML_BYTE_ORDER_MARK))) {
+        encoding->charset.ccsid = WEIR_CCSID_UTF8;
+    } else if (starts_with(bytes, WEIR_SPAN("\xFE\xFF")) ||
+               (is_open && starts_with(bytes, WEIR_SPAN("\0<")))) {
+        encoding->charset.ccsid = CCSID_UTF16_BIG_ENDIAN;
+    } else if (starts_with(bytes, WEIR_SPAN("\xFF\xFE")) ||
+               (is_open && starts_with(bytes, WEIR_SPAN("<\0")))) {
+        encoding->charset.ccsid = CCSID_UTF16_LITTLE_ENDIAN;
+    } else if (is_open && find_declared(bytes, &declared) && !names_utf8(declared.name) &&
+               !weir_span_is_ignoring_case(declared.name, "UTF-16")) {
+        /* What could be read as single bytes is not UTF-16, whatever it says. */
+        return (is_encoding_name(declared.name) &&
+                weir_span_copy(declared.name, encoding->name, sizeof encoding->name)) ||
+               fail_unknown(declared.name, error);
+    }
+    return true;
+}
+
+/* As weir_charset_decode() and weir_charset_encode(), for an encoding that is known by name. */
+static bool convert_named(const char *name, bool decoding, weir_span input, weir_buffer *output,
+                          weir_error *error) {
+    iconv_t converter = decoding ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
+    if (converter == (iconv_t)-1) {
+        return errno == EINVAL ? fail_unknown(weir_span_of(name), error) : weir_fail_memory(error);
+    }
+    char *in = (char *)input.data;
+    for (bool finished = false; !finished;) {
+        size_t room = 2 * input.length + ROOM_FOR_SHIFTS;
+        char *out = weir_buffer_reserve(output, room);
+        if (!out) {
+            break;
+        }
+        bool flushing = input.length == 0;
+        size_t result = iconv(converter, flushing ? NULL : &in, &input.length, &out, &room);
+        output->length = (size_t)(out - output->data);
+        finished = result == (size_t)-1 ? errno != E2BIG : flushing;
+    }
+    iconv_close(converter);
+    return weir_buffer_check(output, error) &&
+           (input.length == 0 ||
+            weir_fail(error, decoding ? WEIR_ERROR_PARSE : WEIR_ERROR_INVALID,
+                      decoding ? "a byte is not valid in %s" : "a character is missing from %s",
+                      name));
+}
+
+/* Says where the text that could be decoded ends. */
+static void locate(weir_span decoded, weir_error *error) {
+    size_t line = 1;
+    size_t column = 1;
+    while (decoded.length > 0) {
+        bool ends_line = weir_xml_take_character(&decoded) == '\n';
+        line += ends_line;
+        column = ends_line ? 1 : column + 1;
+    }
+    weir_error_prefix(error, "XML line %zu, column %zu", line, column);
+}
+
+bool weir_xml_decode(message_part *part, weir_span *text, weir_error *error) {
+    const text_encoding *from = &part->encoding;
+    *text = weir_blob_span(part->bytes);
+    bool ok = choose_encoding(*text, part->charset, &part->encoding, error);
+    if (ok && is_utf8(from)) {
+        return true;
+    }
+    weir_buffer decoded = {0};
+    ok = ok && (from->name[0] ? convert_named(from->name, true, *text, &decoded, error)
+                              : weir_charset_decode(from->charset, *text, &decoded, error));
+    *text = weir_buffer_span(&decoded);
+    if (!ok && weir_error_is(error, WEIR_ERROR_PARSE)) {
+        locate(*text, error);
+    }
+    ok = ok && weir_heap_keep(part->heap, text, error);
+    weir_buffer_free(&decoded);
+    return ok;
+}
+
+bool weir_xml_convert(const text_encoding *to, weir_span text, weir_buffer *bytes,
+                      weir_error *error) {
+    return to->name[0] ? convert_named(to->name, false, text, bytes, error)
+                       : weir_charset_encode(to->charset, text, bytes, error);
+}
+
+/* Replaces a part of the buffer's content. */
+static void splice(weir_buffer *buffer, weir_span old, weir_span replacement) {
+    size_t offset = (size_t)(old.data - buffer->data);
+    size_t rest = buffer->length - offset - old.length;
+    if (weir_buffer_reserve(buffer, replacement.length)) {
+        char *at = buffer->data + offset;
+        memmove(at + replacement.length, at + old.length, rest);
+        memcpy(at, replacement.data, replacement.length);
+        buffer->length = offset + replacement.length + rest;
+    }
+}
+
+/* A CCSID has no name that every reader knows, so the declaration then names nothing. */
+static void relabel(weir_buffer *bytes, size_t start, bool to_utf8, bool keeps_mark) {
+    weir_span text = weir_span_after(weir_buffer_span(bytes), start);
+    bool has_mark = weir_span_skip(&text, XML_BYTE_ORDER_MARK);
+    declared_encoding declared;
+    if (find_declared(text, &declared) && !(to_utf8 && names_utf8(declared.name))) {
+        splice(bytes, to_utf8 ? declared.name : declared.whole,
+               to_utf8 ? WEIR_SPAN("UTF-8") : WEIR_SPAN(""));
+    }
+    if (has_mark && !keeps_mark) {
+        splice(bytes, (weir_span){bytes->data + start, strlen(XML_BYTE_ORDER_MARK)}, WEIR_SPAN(""));
+    }
+}
+
+static bool convert_in_place(const text_encoding *to, weir_buffer *bytes, size_t start,
+                             weir_error *error) {
+    weir_span text = weir_span_after(weir_buffer_span(bytes), start);
+    weir_buffer converted = {0};
+    bool ok = weir_xml_convert(to, text, &converted, error);
+    if (!ok && weir_error_is(error, WEIR_ERROR_INVALID)) {
+        weir_buffer escaped = {0};
+        weir_xml_use_references(to, text, &escaped);
+        converted.length = 0;
+        ok = weir_buffer_check(&escaped, error) &&
+             weir_xml_convert(to, weir_buffer_span(&escaped), &converted, error);
+        if (!ok && weir_error_is(error, WEIR_ERROR_INVALID)) {
+            weir_error_prefix(error, "an XML name or comment cannot be written");
+        }
+        weir_buffer_free(&escaped);
+    }
+    bytes->length = start;
+    weir_buffer_append_span(bytes, weir_buffer_span(&converted));
+    weir_buffer_free(&converted);
+    return ok && weir_buffer_check(bytes, error);
+}
+
+bool weir_xml_encode(const message_part *part, const weir_charset *charset, weir_buffer *bytes,
+                     size_t start, weir_error *error) {
+    text_encoding to = part->encoding;
+    if (!charset || !part->bytes || !weir_same_charset(part->charset, *charset)) {
+        to = (text_encoding){.charset = charset ? *charset : (weir_charset){0}};
+        relabel(bytes, start, is_utf8(&to), charset && is_utf8(&to));
+    }
+    return weir_buffer_check(bytes, error) &&
+           (is_utf8(&to) || convert_in_place(&to, bytes, start, error));
+}

@@ -1,0 +1,69 @@
+/* One run of libxml2's SAX2 push parser over UTF-8 text, within Weir's limits. No handler that
+ * could load anything is ever set, so nothing outside the text is read. */
+#ifndef WEIR_MESSAGE_XML_SAX_H
+#define WEIR_MESSAGE_XML_SAX_H
+
+#include <libxml/parser.h>
+#include <weir/buffer.h>
+
+/* The handlers get a pointer to this, so it comes first in their own state. */
+typedef struct sax_run {
+    weir_span text;
+    weir_error *error;
+    xmlParserCtxtPtr parser;
+    size_t depth;
+    bool started; /* the root's start tag was read */
+    bool stopped; /* by an error or on purpose; the handlers must do no more */
+    bool failed;
+} sax_run;
+
+/* libxml2 gives five pointers for each attribute. */
+typedef struct sax_attribute {
+    const xmlChar *local_name;
+    const xmlChar *prefix;
+    const xmlChar *uri;
+    const xmlChar *value;
+    const xmlChar *value_end;
+} sax_attribute;
+
+static inline sax_attribute sax_attribute_at(const xmlChar **attributes, size_t index) {
+    const xmlChar **at = attributes + 5 * index;
+    return (sax_attribute){at[0], at[1], at[2], at[3], at[4]};
+}
+
+static inline weir_span sax_attribute_value(sax_attribute attribute) {
+    return (weir_span){(const char *)attribute.value,
+                       (size_t)(attribute.value_end - attribute.value)};
+}
+
+/* NULL is empty. */
+static inline weir_span sax_span(const xmlChar *text) {
+    return text ? weir_span_of((const char *)text) : WEIR_SPAN("");
+}
+
+/* Parses all of the text. `*parser` is made if it is NULL, and is kept for another run with the
+ * same handlers if it is fit for one. */
+bool weir_sax_parse(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser);
+
+void weir_sax_free(xmlParserCtxtPtr *parser);
+
+/* How far the parser has read. It means nothing inside an entity. */
+static inline const char *sax_position(const sax_run *run) {
+    return run->text.data + xmlByteConsumed(run->parser);
+}
+
+/* Called first for each start tag and end tag. They return false if the handler must do nothing. */
+bool weir_sax_enter(sax_run *run, int attribute_count);
+bool weir_sax_leave(sax_run *run);
+
+/* Ends the run with an error at the parser's line and column, unless it has already ended. */
+void weir_sax_fail(sax_run *run, const char *code, const char *format, ...) WEIR_PRINTF(3, 4);
+
+/* Ends the run with the error that is already set, unless `ok`. Returns `ok`. */
+static inline bool sax_check(sax_run *run, bool ok) {
+    run->failed |= !ok;
+    run->stopped |= !ok;
+    return ok;
+}
+
+#endif

@@ -1,0 +1,42 @@
+/* The namespace declarations in force at one point of a document, kept in a buffer. */
+#ifndef WEIR_MESSAGE_XML_SCOPE_H
+#define WEIR_MESSAGE_XML_SCOPE_H
+
+#include "message/selector.h"
+
+typedef struct scope_entry {
+    const name_binding *binding;
+    size_t depth; /* of the element that declares it */
+} scope_entry;
+
+static inline const scope_entry *scope_entries(const weir_buffer *scope) {
+    return (const scope_entry *)(const void *)scope->data;
+}
+
+static inline size_t scope_count(const weir_buffer *scope) {
+    return scope->length / sizeof(scope_entry);
+}
+
+static inline void scope_declare(weir_buffer *scope, const name_binding *binding, size_t depth) {
+    weir_buffer_append(scope, &(scope_entry){binding, depth}, sizeof(scope_entry));
+}
+
+/* Ends the declarations of the element at that depth. */
+static inline void scope_leave(weir_buffer *scope, size_t depth) {
+    while (scope->length > 0 && scope_entries(scope)[scope_count(scope) - 1].depth >= depth) {
+        scope->length -= sizeof(scope_entry);
+    }
+}
+
+/* The innermost declaration of a prefix. Its binding is NULL if there is none. */
+static inline scope_entry scope_find(const weir_buffer *scope, weir_span prefix) {
+    for (size_t i = scope_count(scope); i > 0; i--) {
+        if (weir_span_equal(scope_entries(scope)[i - 1].binding->prefix, prefix)) {
+            return scope_entries(scope)[i - 1];
+        }
+    }
+    bool is_xml = weir_span_equal(prefix, weir_xml_binding.prefix);
+    return (scope_entry){.binding = is_xml ? &weir_xml_binding : NULL};
+}
+
+#endif
