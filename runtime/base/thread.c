@@ -4,7 +4,7 @@
 #include <signal.h>
 
 enum {
-    STACK_SIZE = 8 * 1024 * 1024
+    STACK_SIZE = 32 * 1024 * 1024 /* only what is used takes memory */
 };
 
 bool weir_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument,

@@ -1,0 +1,30 @@
+/* The queue manager inside Weir: order and indexes in memory, messages in an SQLite store. */
+#ifndef WEIR_HOST_EMBEDDED_H
+#define WEIR_HOST_EMBEDDED_H
+
+#include <weir/host/queue_manager.h>
+#include <weir/log.h>
+
+typedef struct weir_embedded_options {
+    const char *path; /* the store's file. The caller sees to it that no one else has it open. */
+    const char *name; /* to give the queue manager; NULL keeps the one it has */
+    const weir_clock *clock;
+    const weir_log *log;
+
+    /* Woken if the store cannot be written. Every call fails from then on, since later commits
+     * would build on a lost one, and the process should stop. May be NULL. */
+    weir_waiter *on_failure;
+} weir_embedded_options;
+
+/* Creates the store, or recovers what it holds. */
+WEIR_API weir_queue_manager *weir_embedded_open(const weir_embedded_options *options,
+                                                weir_error *error);
+
+/* False, with the cause, once the store has failed. */
+WEIR_API bool weir_embedded_check(weir_queue_manager *manager, weir_error *error);
+
+/* A clean stop, after every session has ended: writes all that is in memory, non-persistent
+ * messages included. It frees the queue manager even if that fails. */
+WEIR_API bool weir_embedded_close(weir_queue_manager *manager, weir_error *error);
+
+#endif

@@ -1,0 +1,127 @@
+/* Which messages are in memory: the latest put, and those about to be got. */
+#include "queue/embedded/manager.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <utlist.h>
+
+enum {
+    CACHE_BYTES = 8 * 1024 * 1024,
+    MOST_READ_AHEAD = 256,
+    READ_AHEAD_BYTES = 1024 * 1024,
+};
+
+size_t content_size(const entry_content *content) {
+    return sizeof *content + weir_blob_span(content->record).length +
+           weir_blob_span(content->body).length;
+}
+
+bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, weir_error *error) {
+    entry->content = weir_allocated(malloc(sizeof *entry->content), error);
+    if (!entry->content) {
+        weir_blob_release(record);
+        weir_blob_release(body);
+        return false;
+    }
+    *entry->content = (entry_content){.record = record, .body = body, .entry = entry};
+    return true;
+}
+
+void content_drop(embedded_manager *manager, queue_entry *entry) {
+    entry_content *content = entry->content;
+    if (!content) {
+        return;
+    }
+    if (content->prev) {
+        DL_DELETE(manager->cache, content);
+        manager->cached_bytes -= content_size(content);
+    } else if (!entry->stored && entry->state != ENTRY_UNCOMMITTED) {
+        manager->unstored_bytes -= content_size(content);
+    }
+    weir_blob_release(content->record);
+    weir_blob_release(content->body);
+    free(content);
+    entry->content = NULL;
+}
+
+void cache_add(embedded_manager *manager, entry_content *content, int64_t batch) {
+    content->batch = batch;
+    DL_APPEND(manager->cache, content);
+    manager->cached_bytes += content_size(content);
+}
+
+void cache_trim(embedded_manager *manager) {
+    entry_content *oldest = manager->cache;
+    while (oldest && manager->cached_bytes > CACHE_BYTES &&
+           oldest->batch <= manager->durable_batch) {
+        entry_content *next = oldest->next;
+        content_drop(manager, oldest->entry);
+        oldest = next;
+    }
+}
+
+/* The window doubles while a handle reads straight on, and closes when it jumps about. */
+static size_t next_window(queue_handle *handle, const queue_entry *entry) {
+    const queue_entry *before = entry->prev;
+    bool straight_on =
+        entry->order > handle->read_ahead_end &&
+        (!before || before->state != ENTRY_AVAILABLE || before->order == handle->read_ahead_end);
+    size_t window = straight_on ? handle->read_ahead * 2 + 1 : 1;
+    handle->read_ahead = window < MOST_READ_AHEAD ? window : MOST_READ_AHEAD;
+    return handle->read_ahead;
+}
+
+/* A damaged message leaves its queue, but its rows stay in the store for someone to examine. */
+static bool finish_loading(embedded_manager *manager, queue_entry *entry, const weir_fetch *fetch,
+                           weir_error *error) {
+    entry->loading = false;
+    if (entry->state == ENTRY_GONE) {
+        weir_blob_release(fetch ? fetch->record : NULL);
+        weir_blob_release(fetch ? fetch->body : NULL);
+        free(entry);
+    } else if (fetch && !fetch->record) {
+        weir_log_format(manager->options.log, WEIR_LOG_ERROR,
+                        "stored message %" PRId64 " on %s is damaged, and will not be delivered",
+                        entry_id(entry), entry->queue->definition.name);
+        manager_forget(manager, entry);
+    } else if (fetch) {
+        if (!content_attach(entry, fetch->record, fetch->body, error)) {
+            return false;
+        }
+        cache_add(manager, entry->content, 0);
+    }
+    return true;
+}
+
+bool cache_load(queue_handle *handle, queue_entry *entry, weir_error *error) {
+    embedded_manager *manager = session_of(handle)->manager;
+    if (entry->loading) {
+        pthread_cond_wait(&manager->loaded, &manager->lock);
+        return true;
+    }
+    queue_entry *entries[MOST_READ_AHEAD];
+    weir_fetch fetches[MOST_READ_AHEAD];
+    size_t count = 0;
+    for (size_t left = next_window(handle, entry); entry && left > 0; entry = entry->next, left--) {
+        if (entry->state == ENTRY_AVAILABLE && !entry->content && !entry->loading) {
+            entry->loading = true;
+            fetches[count] = (weir_fetch){.message_id = entry_id(entry), .body_id = entry->body_id};
+            entries[count++] = entry;
+        }
+    }
+
+    size_t fetched = count;
+    pthread_mutex_unlock(&manager->lock);
+    bool ok = weir_store_fetch(manager->store, fetches, &fetched, READ_AHEAD_BYTES, error);
+    pthread_mutex_lock(&manager->lock);
+
+    cache_trim(manager);
+    for (size_t i = 0; i < count; i++) {
+        if (i < fetched) {
+            handle->read_ahead_end = entries[i]->order;
+        }
+        ok &= finish_loading(manager, entries[i], i < fetched ? &fetches[i] : NULL, error);
+    }
+    pthread_cond_broadcast(&manager->loaded);
+    return ok;
+}

@@ -1,0 +1,107 @@
+/* The embedded queue manager's life: opening, failing and closing. */
+#include "queue/embedded/manager.h"
+
+#include <stdlib.h>
+#include <sys/random.h>
+
+void manager_fail(embedded_manager *manager, const weir_error *cause) {
+    if (manager->failed) {
+        return;
+    }
+    manager->failed = true;
+    manager->failure = *cause;
+    manager->failure.reason = WEIR_MQRC_RESOURCE_PROBLEM;
+    pthread_cond_broadcast(&manager->written);
+    pthread_cond_signal(&manager->work);
+    for (local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
+        queue_wake_getters(queue);
+    }
+    if (manager->options.on_failure) {
+        manager->options.on_failure->wake(manager->options.on_failure);
+    }
+}
+
+void manager_fail_memory(embedded_manager *manager) {
+    weir_error cause;
+    weir_error_set(&cause, WEIR_ERROR_SYSTEM, "the queue manager ran out of memory");
+    manager_fail(manager, &cause);
+}
+
+bool manager_check(const embedded_manager *manager, weir_error *error) {
+    if (manager->failed) {
+        *error = manager->failure;
+    }
+    return !manager->failed;
+}
+
+void manager_forget(embedded_manager *manager, queue_entry *entry) {
+    expiry_remove(manager, entry);
+    content_drop(manager, entry);
+    queue_unlink(entry);
+    if (entry->loading) {
+        entry->state = ENTRY_GONE;
+    } else {
+        free(entry);
+    }
+}
+
+static void free_manager(embedded_manager *manager) {
+    catalog_free(manager);
+    rows_free_shared(manager);
+    weir_buffer_free(&manager->expiry_heap);
+    weir_batch_free(&manager->batch);
+    weir_store_close(manager->store);
+    pthread_cond_destroy(&manager->written);
+    pthread_cond_destroy(&manager->work);
+    pthread_cond_destroy(&manager->loaded);
+    pthread_mutex_destroy(&manager->lock);
+    free(manager);
+}
+
+/* Counting from a random start keeps ids apart across restarts and stores, with nothing to sync. */
+static bool seed_ids(embedded_manager *manager, weir_error *error) {
+    uint64_t start = 0;
+    if (getrandom(&start, sizeof start, 0) != sizeof start) {
+        return weir_fail_errno(error, "cannot get random bytes");
+    }
+    manager->next_unique = start;
+    return true;
+}
+
+weir_queue_manager *weir_embedded_open(const weir_embedded_options *options, weir_error *error) {
+    embedded_manager *manager = weir_allocated(calloc(1, sizeof *manager), error);
+    if (!manager) {
+        return NULL;
+    }
+    manager->base.connect = embedded_connect;
+    manager->options = *options;
+    manager->open_batch = 1;
+    manager->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_cond_init(&manager->loaded, NULL);
+    pthread_cond_init(&manager->work, NULL);
+    pthread_cond_init(&manager->written, NULL);
+
+    manager->store = weir_store_open(options->path, error);
+    if (manager->store && seed_ids(manager, error) && recover(manager, error) &&
+        writer_start(manager, error)) {
+        return &manager->base;
+    }
+    free_manager(manager);
+    return NULL;
+}
+
+bool weir_embedded_check(weir_queue_manager *manager, weir_error *error) {
+    embedded_manager *embedded = (embedded_manager *)manager;
+    pthread_mutex_lock(&embedded->lock);
+    bool ok = manager_check(embedded, error);
+    pthread_mutex_unlock(&embedded->lock);
+    return ok;
+}
+
+bool weir_embedded_close(weir_queue_manager *manager, weir_error *error) {
+    embedded_manager *embedded = (embedded_manager *)manager;
+    writer_stop(embedded);
+    bool ok = manager_check(embedded, error) && preserve(embedded, error);
+    free_manager(embedded);
+    return ok;
+}

@@ -1,0 +1,169 @@
+/* From the store into memory at start, and the other way at a clean stop. */
+#include "queue/definition.h"
+#include "queue/embedded/manager.h"
+#include "queue/store/record.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define DEFAULT_NAME "QM1"
+#define NAME_SETTING "name"
+#define FORMER_NAME_SETTING "formerName"
+
+/* Set by a clean stop, and cleared before anything is served. Without it, stored non-persistent
+ * messages are left over from a crash, and may already have been delivered. */
+#define KEEP_SETTING "keepNonPersistent"
+
+typedef struct recovery {
+    weir_store_visitor visitor;
+    embedded_manager *manager;
+    bool keep_non_persistent;
+    int64_t wall_to_monotonic;
+    weir_buffer queues_by_id; /* of local_queue pointers, with NULL for ids not in use */
+    weir_buffer dropped;      /* of queue_entry pointers */
+} recovery;
+
+static bool recover_queue(weir_store_visitor *visitor, int64_t id, weir_span encoded,
+                          weir_error *error) {
+    recovery *state = (recovery *)visitor;
+    weir_reader reader = {.rest = encoded};
+    weir_queue_definition definition;
+    weir_read_definition(&reader, &definition);
+    if (reader.damaged || id < 1 || id > INT32_MAX) {
+        return weir_fail(error, WEIR_ERROR_SYSTEM, "queue %" PRId64 " in the store is damaged", id);
+    }
+    local_queue *queue = catalog_add(state->manager, id, &definition, error);
+    local_queue *none = NULL;
+    for (size_t at = state->queues_by_id.length / sizeof(local_queue *); at <= (size_t)id; at++) {
+        weir_buffer_append(&state->queues_by_id, at < (size_t)id ? &none : &queue,
+                           sizeof(local_queue *));
+    }
+    return queue && weir_buffer_check(&state->queues_by_id, error);
+}
+
+static local_queue *queue_with_id(const recovery *state, int64_t id) {
+    size_t count = state->queues_by_id.length / sizeof(local_queue *);
+    return (uint64_t)id < count ? ((local_queue **)state->queues_by_id.data)[id] : NULL;
+}
+
+static queue_entry entry_from(const recovery *state, const weir_message_row *row,
+                              const weir_record *record) {
+    bool expires = record->expires_at != 0;
+    return (queue_entry){
+        .order = entry_order(record->descriptor.priority, row->id),
+        .body_id = row->body,
+        .deadline = expires ? record->expires_at + state->wall_to_monotonic : WEIR_FOREVER,
+        .by[BY_MSG_ID].id = record->descriptor.msg_id,
+        .by[BY_CORREL_ID].id = record->descriptor.correl_id,
+        .backouts = row->backouts,
+        .state = ENTRY_AVAILABLE,
+        .persistent = record->descriptor.persistence == WEIR_MQPER_PERSISTENT,
+        .stored = true,
+        .shares_body = row->shared,
+    };
+}
+
+static bool recover_message(weir_store_visitor *visitor, const weir_message_row *row,
+                            weir_error *error) {
+    recovery *state = (recovery *)visitor;
+    embedded_manager *manager = state->manager;
+    manager->last_message_id = row->id;
+    if (row->shared) {
+        rows_count_shared(manager, row->body);
+    }
+    local_queue *queue = queue_with_id(state, row->queue);
+    weir_record record;
+    if (!queue || !weir_record_is_intact(row->record) || !weir_record_read(row->record, &record)) {
+        weir_log_format(manager->options.log, WEIR_LOG_ERROR,
+                        "stored message %" PRId64 " is damaged, and will not be delivered",
+                        row->id);
+        return true;
+    }
+    queue_entry *entry = weir_allocated(malloc(sizeof *entry), error);
+    if (!entry) {
+        return false;
+    }
+    *entry = entry_from(state, row, &record);
+    queue_add(queue, entry);
+    expiry_add(manager, entry);
+    if (!entry->persistent && !state->keep_non_persistent) {
+        weir_buffer_append(&state->dropped, &entry, sizeof(queue_entry *));
+    }
+    return weir_buffer_check(&state->dropped, error);
+}
+
+/* Only after the scan, when all who share a body have been counted. */
+static void remove_dropped(const recovery *state) {
+    queue_entry **dropped = (queue_entry **)state->dropped.data;
+    for (size_t i = 0; i < state->dropped.length / sizeof(queue_entry *); i++) {
+        rows_remove(state->manager, dropped[i], 0);
+        manager_forget(state->manager, dropped[i]);
+    }
+}
+
+static bool recover_messages(embedded_manager *manager, weir_error *error) {
+    const weir_clock *clock = manager->options.clock;
+    char keep[2];
+    if (!weir_store_read_setting(manager->store, KEEP_SETTING, keep, sizeof keep, error)) {
+        return false;
+    }
+    recovery state = {
+        .visitor = {.queue = recover_queue, .message = recover_message},
+        .manager = manager,
+        .keep_non_persistent = keep[0] != '\0',
+        .wall_to_monotonic = clock->monotonic(clock) - clock->wall(clock),
+    };
+    bool ok = weir_store_scan(manager->store, &state.visitor, error);
+    if (ok) {
+        remove_dropped(&state);
+    }
+    weir_buffer_free(&state.queues_by_id);
+    weir_buffer_free(&state.dropped);
+    return ok && manager_check(manager, error) &&
+           (!state.keep_non_persistent ||
+            weir_store_write_setting(manager->store, KEEP_SETTING, "", error));
+}
+
+static bool recover_name(embedded_manager *manager, weir_error *error) {
+    weir_store *store = manager->store;
+    char *name = manager->name;
+    char *former = manager->former_name;
+    size_t size = sizeof manager->name;
+    if (!weir_store_read_setting(store, NAME_SETTING, name, size, error) ||
+        !weir_store_read_setting(store, FORMER_NAME_SETTING, former, size, error)) {
+        return false;
+    }
+    if (name[0] == '\0') {
+        weir_span_copy(WEIR_SPAN(DEFAULT_NAME), name, size);
+    }
+    const char *wanted = manager->options.name;
+    if (!wanted || strcmp(wanted, name) == 0) {
+        return true;
+    }
+    weir_span_copy(weir_span_of(name), former, size);
+    weir_span_copy(weir_span_of(wanted), name, size);
+    return weir_store_write_setting(store, FORMER_NAME_SETTING, former, error) &&
+           weir_store_write_setting(store, NAME_SETTING, name, error);
+}
+
+bool recover(embedded_manager *manager, weir_error *error) {
+    weir_queue_definition dead_letters = weir_default_queue;
+    weir_span_copy(WEIR_SPAN(WEIR_DEAD_LETTER_QUEUE), dead_letters.name, sizeof dead_letters.name);
+    return recover_name(manager, error) && recover_messages(manager, error) &&
+           catalog_define(manager, &dead_letters, false, error);
+}
+
+bool preserve(embedded_manager *manager, weir_error *error) {
+    bool any = false;
+    for (local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
+        for (queue_entry *entry = queue->first; entry; entry = entry->next) {
+            any |= !entry->persistent;
+            if (!entry->stored) {
+                rows_add_body(manager, entry, 0);
+                rows_add(manager, entry);
+            }
+        }
+    }
+    return !any || (weir_store_write(manager->store, &manager->batch, error) &&
+                    weir_store_write_setting(manager->store, KEEP_SETTING, "1", error));
+}

@@ -1,0 +1,175 @@
+/* A session's unit of work: the list of its puts and gets, committed or undone from any point. */
+#include "queue/embedded/manager.h"
+
+enum {
+    MOST_OPERATIONS = 1000000,
+    MOST_UNIT_BYTES = 1024 * 1024 * 1024,
+    MOST_UNSTORED_BYTES = 32 * 1024 * 1024, /* past this, non-persistent messages go to disk too */
+    BODIES_REMEMBERED = 8,
+};
+
+static operation *operation_at(const embedded_session *session, size_t index) {
+    return (operation *)session->operations.data + index;
+}
+
+bool unit_reserve(embedded_session *session, size_t put_size, weir_error *error) {
+    if (session->base.unit_size >= MOST_OPERATIONS ||
+        session->unit_bytes + put_size > MOST_UNIT_BYTES) {
+        return weir_fail_reason(error, WEIR_MQRC_SYNCPOINT_LIMIT_REACHED,
+                                "one unit of work can hold %d messages and 1 GiB", MOST_OPERATIONS);
+    }
+    if (!weir_buffer_reserve(&session->operations, sizeof(operation))) {
+        session->operations.failed = false;
+        return weir_fail_memory(error);
+    }
+    return true;
+}
+
+static size_t find_origin(const embedded_session *session, const weir_blob *body) {
+    size_t size = session->base.unit_size;
+    for (size_t back = 1; body && back <= size && back <= BODIES_REMEMBERED; back++) {
+        const operation *earlier = operation_at(session, size - back);
+        if (earlier->body == body) {
+            return earlier->origin;
+        }
+    }
+    return size;
+}
+
+bool unit_knows_body(const embedded_session *session, const weir_blob *body) {
+    return find_origin(session, body) < session->base.unit_size;
+}
+
+static void forget_body(operation *old) {
+    weir_blob_release(old->body);
+    old->body = NULL;
+}
+
+void unit_record(embedded_session *session, queue_entry *entry, size_t put_size) {
+    size_t index = session->base.unit_size;
+    weir_blob *body = entry->content->body;
+    bool is_get = entry->state == ENTRY_HELD;
+    *operation_at(session, index) = (operation){
+        .entry = entry,
+        .body = weir_blob_retain(body),
+        .origin = is_get ? index : find_origin(session, body),
+        .size = put_size,
+    };
+    if (index >= BODIES_REMEMBERED) {
+        forget_body(operation_at(session, index - BODIES_REMEMBERED));
+    }
+    session->base.unit_size++;
+    session->operations.length += sizeof(operation);
+    session->unit_bytes += put_size;
+    session->unit_gets += is_get;
+}
+
+static void truncate_unit(embedded_session *session, weir_savepoint since) {
+    for (size_t i = since; i < session->base.unit_size; i++) {
+        session->unit_bytes -= operation_at(session, i)->size;
+        forget_body(operation_at(session, i));
+    }
+    session->base.unit_size = since;
+    session->operations.length = since * sizeof(operation);
+}
+
+/* Decides whether a put is stored, and whether it can take its body's row from its origin. That
+ * needs the origin in the same commit, or the row might be gone, or not flagged as shared. */
+static void plan_put(embedded_session *session, size_t index, weir_savepoint since) {
+    embedded_manager *manager = session->manager;
+    operation *put = operation_at(session, index);
+    size_t size = content_size(put->entry->content);
+    put->entry->stored =
+        put->entry->persistent || manager->unstored_bytes + size > MOST_UNSTORED_BYTES;
+    if (!put->entry->stored) {
+        manager->unstored_bytes += size;
+        return;
+    }
+    operation *origin = operation_at(session, put->origin);
+    if (put->origin >= since && put->origin != index && origin->entry->stored) {
+        origin->heirs++;
+    } else {
+        put->origin = index;
+    }
+}
+
+static void commit_get(embedded_session *session, operation *get) {
+    if (get->entry->stored) {
+        get->body_id = get->entry->body_id;
+        get->shares_body = rows_remove(session->manager, get->entry, get->heirs);
+    }
+    manager_forget(session->manager, get->entry);
+    session->unit_gets--;
+}
+
+static void offer(embedded_manager *manager, queue_entry *entry) {
+    queue_offer(entry);
+    expiry_add(manager, entry);
+}
+
+static void commit_put(embedded_session *session, operation *put) {
+    embedded_manager *manager = session->manager;
+    queue_entry *entry = put->entry;
+    if (entry->stored) {
+        operation *origin = operation_at(session, put->origin);
+        if (origin == put) {
+            rows_add_body(manager, entry, put->heirs);
+            put->body_id = entry->body_id;
+            put->shares_body = entry->shares_body;
+        }
+        entry->body_id = origin->body_id;
+        entry->shares_body = origin->shares_body;
+        rows_add(manager, entry);
+        cache_add(manager, entry->content, manager->open_batch);
+    }
+    offer(manager, entry);
+}
+
+bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *error) {
+    embedded_manager *manager = session->manager;
+    if (!writer_admit(manager, error)) {
+        unit_rollback(session, since, WEIR_BACKOUT_UNCOUNTED);
+        return false;
+    }
+    for (size_t i = since; i < session->base.unit_size; i++) {
+        if (operation_at(session, i)->entry->state == ENTRY_UNCOMMITTED) {
+            plan_put(session, i, since);
+        }
+    }
+    for (size_t i = since; i < session->base.unit_size; i++) {
+        operation *next = operation_at(session, i);
+        if (next->entry->state == ENTRY_HELD) {
+            commit_get(session, next);
+        } else {
+            commit_put(session, next);
+        }
+    }
+    truncate_unit(session, since);
+    cache_trim(manager);
+    writer_notify(manager);
+    return manager_check(manager, error);
+}
+
+static void undo_get(embedded_session *session, queue_entry *entry, weir_backout backout) {
+    if (backout == WEIR_BACKOUT_COUNTED && entry->backouts < INT32_MAX) {
+        entry->backouts++;
+        if (entry->stored) {
+            weir_batch_set_backouts(&session->manager->batch, entry_id(entry), entry->backouts);
+        }
+    }
+    offer(session->manager, entry);
+    session->unit_gets--;
+}
+
+void unit_rollback(embedded_session *session, weir_savepoint since, weir_backout backout) {
+    for (size_t i = since; i < session->base.unit_size; i++) {
+        queue_entry *entry = operation_at(session, i)->entry;
+        if (entry->state == ENTRY_HELD) {
+            undo_get(session, entry, backout);
+        } else {
+            manager_forget(session->manager, entry);
+        }
+    }
+    truncate_unit(session, since);
+    writer_notify(session->manager);
+}

@@ -1,0 +1,111 @@
+/* The thread that takes batches to disk, and the waits that depend on it. */
+#include "base/thread.h"
+#include "queue/embedded/manager.h"
+
+enum {
+    GATHERING_TIME = 2,            /* milliseconds between writes that no one is waiting for */
+    FULL_BATCH = 16 * 1024 * 1024, /* commits wait while the open batch is this large */
+};
+
+static bool is_urgent(const embedded_manager *manager) {
+    return manager->awaited_batch == manager->open_batch || manager->batch.size >= FULL_BATCH ||
+           manager->closing;
+}
+
+/* `spare` is empty before and after: the two batches take turns, and keep their memory. */
+static void write_open_batch(embedded_manager *manager, weir_batch *spare) {
+    weir_batch batch = manager->batch;
+    int64_t number = manager->open_batch++;
+    manager->batch = *spare;
+    manager->bytes_in_write = batch.size;
+    if (batch.size >= FULL_BATCH) {
+        pthread_cond_broadcast(&manager->written);
+    }
+    pthread_mutex_unlock(&manager->lock);
+
+    weir_error error;
+    bool ok = weir_store_write(manager->store, &batch, &error);
+    int64_t room = weir_store_room(manager->store);
+    weir_batch_clear(&batch);
+    *spare = batch;
+
+    pthread_mutex_lock(&manager->lock);
+    if (!ok) {
+        manager_fail(manager, &error);
+        return;
+    }
+    manager->durable_batch = number;
+    manager->bytes_in_write = 0;
+    manager->disk_room = room;
+    pthread_cond_broadcast(&manager->written);
+}
+
+static void sleep_until(embedded_manager *manager, int64_t deadline) {
+    cache_trim(manager);
+    manager->writer_sleeps_until = deadline;
+    weir_condition_wait(&manager->work, &manager->lock,
+                        weir_time_until(manager->options.clock, deadline));
+    manager->writer_sleeps_until = 0;
+}
+
+static void *run_writer(void *argument) {
+    embedded_manager *manager = argument;
+    weir_batch spare = {0};
+    pthread_mutex_lock(&manager->lock);
+    while (!manager->failed) {
+        int64_t next_expiry = expiry_sweep(manager);
+        if (manager->batch.size > 0 && !manager->failed) {
+            write_open_batch(manager, &spare);
+            if (manager->batch.size > 0 && !is_urgent(manager)) {
+                weir_condition_wait(&manager->work, &manager->lock, GATHERING_TIME);
+            }
+        } else if (manager->closing) {
+            break;
+        } else {
+            sleep_until(manager, next_expiry);
+        }
+    }
+    pthread_mutex_unlock(&manager->lock);
+    weir_batch_free(&spare);
+    return NULL;
+}
+
+bool writer_start(embedded_manager *manager, weir_error *error) {
+    manager->disk_room = weir_store_room(manager->store);
+    return weir_thread_start(&manager->writer, "weir-store", run_writer, manager, error);
+}
+
+void writer_stop(embedded_manager *manager) {
+    pthread_mutex_lock(&manager->lock);
+    manager->closing = true;
+    pthread_cond_signal(&manager->work);
+    pthread_mutex_unlock(&manager->lock);
+    pthread_join(manager->writer, NULL);
+}
+
+void writer_notify(embedded_manager *manager) {
+    if (manager->writer_sleeps_until != 0 && manager->batch.size > 0) {
+        manager->writer_sleeps_until = 0;
+        pthread_cond_signal(&manager->work);
+    }
+}
+
+bool writer_admit(embedded_manager *manager, weir_error *error) {
+    while (manager->batch.size >= FULL_BATCH && !manager->failed) {
+        pthread_cond_signal(&manager->work);
+        pthread_cond_wait(&manager->written, &manager->lock);
+    }
+    return manager_check(manager, error);
+}
+
+bool writer_sync(embedded_manager *manager, weir_error *error) {
+    int64_t wanted = manager->open_batch - (manager->batch.size == 0);
+    if (wanted == manager->open_batch) {
+        manager->awaited_batch = wanted;
+        pthread_cond_signal(&manager->work);
+    }
+    while (manager->durable_batch < wanted && !manager->failed) {
+        pthread_cond_wait(&manager->written, &manager->lock);
+    }
+    return manager_check(manager, error);
+}

@@ -1,0 +1,80 @@
+#include "queue/store/batch.h"
+
+static void add_change(weir_batch *batch, const weir_change *change) {
+    weir_buffer_append(&batch->changes, change, sizeof *change);
+    weir_buffer_append_span(&batch->records, change->row.record);
+    if (!batch->changes.failed) {
+        weir_blob_retain(change->body);
+    }
+    batch->size += sizeof *change + change->row.record.length + weir_blob_span(change->body).length;
+}
+
+void weir_batch_set_queue(weir_batch *batch, int64_t id, weir_span definition) {
+    weir_change change = {.kind = WEIR_CHANGE_SET_QUEUE, .row = {.id = id, .record = definition}};
+    add_change(batch, &change);
+}
+
+void weir_batch_add_body(weir_batch *batch, int64_t id, weir_blob *body) {
+    add_change(batch, &(weir_change){.kind = WEIR_CHANGE_ADD_BODY, .row.id = id, .body = body});
+}
+
+void weir_batch_add_message(weir_batch *batch, const weir_message_row *row) {
+    add_change(batch, &(weir_change){.kind = WEIR_CHANGE_ADD_MESSAGE, .row = *row});
+}
+
+void weir_batch_set_backouts(weir_batch *batch, int64_t id, int32_t backouts) {
+    weir_change change = {.kind = WEIR_CHANGE_SET_BACKOUTS,
+                          .row = {.id = id, .backouts = backouts}};
+    add_change(batch, &change);
+}
+
+/* Queues mostly drain in order, so an id usually extends one of the latest ranges. */
+static void add_to_ranges(weir_batch *batch, weir_buffer *buffer, int64_t id) {
+    enum {
+        RANGES_TRIED = 4
+    };
+    weir_id_range *ranges = (weir_id_range *)buffer->data;
+    size_t count = buffer->length / sizeof *ranges;
+    batch->size += sizeof *ranges;
+    for (size_t back = 1; back <= count && back <= RANGES_TRIED; back++) {
+        if (ranges[count - back].last + 1 == id) {
+            ranges[count - back].last = id;
+            return;
+        }
+    }
+    weir_buffer_append(buffer, &(weir_id_range){id, id}, sizeof *ranges);
+}
+
+void weir_batch_remove_message(weir_batch *batch, int64_t id) {
+    add_to_ranges(batch, &batch->removed_messages, id);
+}
+
+void weir_batch_remove_body(weir_batch *batch, int64_t id) {
+    add_to_ranges(batch, &batch->removed_bodies, id);
+}
+
+bool weir_batch_check(const weir_batch *batch, weir_error *error) {
+    return weir_buffer_check(&batch->changes, error) && weir_buffer_check(&batch->records, error) &&
+           weir_buffer_check(&batch->removed_messages, error) &&
+           weir_buffer_check(&batch->removed_bodies, error);
+}
+
+void weir_batch_clear(weir_batch *batch) {
+    const weir_change *changes = (const weir_change *)batch->changes.data;
+    for (size_t i = 0; i < batch->changes.length / sizeof *changes; i++) {
+        weir_blob_release(changes[i].body);
+    }
+    weir_buffer_clear(&batch->changes);
+    weir_buffer_clear(&batch->records);
+    weir_buffer_clear(&batch->removed_messages);
+    weir_buffer_clear(&batch->removed_bodies);
+    batch->size = 0;
+}
+
+void weir_batch_free(weir_batch *batch) {
+    weir_batch_clear(batch);
+    weir_buffer_free(&batch->changes);
+    weir_buffer_free(&batch->records);
+    weir_buffer_free(&batch->removed_messages);
+    weir_buffer_free(&batch->removed_bodies);
+}

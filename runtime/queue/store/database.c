@@ -1,0 +1,45 @@
+#include "queue/store/database.h"
+
+bool database_fail(sqlite3 *database, const char *doing, weir_error *error) {
+    if (!database) {
+        return weir_fail_memory(error);
+    }
+    int code = sqlite3_errcode(database) & 0xFF;
+    int system_code = sqlite3_system_errno(database);
+    char scratch[128];
+    weir_error_set(error, WEIR_ERROR_SYSTEM, "%s", sqlite3_errmsg(database));
+    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_code != 0) {
+        weir_error_set(error, WEIR_ERROR_SYSTEM, "%s (%s)", error->text,
+                       strerror_r(system_code, scratch, sizeof scratch));
+    }
+    weir_error_prefix(error, "cannot %s the store", doing);
+    return false;
+}
+
+bool database_execute(sqlite3 *database, const char *sql, weir_error *error) {
+    return sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           database_fail(database, "open", error);
+}
+
+sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, weir_error *error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK) {
+        database_fail(database, "read", error);
+    }
+    return statement;
+}
+
+bool database_run(sqlite3_stmt *statement, weir_error *error) {
+    bool ok = sqlite3_step(statement) == SQLITE_DONE ||
+              database_fail(sqlite3_db_handle(statement), "write", error);
+    sqlite3_reset(statement);
+    return ok;
+}
+
+bool database_number(sqlite3_stmt *statement, int64_t *number, weir_error *error) {
+    bool ok = sqlite3_step(statement) == SQLITE_ROW ||
+              database_fail(sqlite3_db_handle(statement), "read", error);
+    *number = ok ? sqlite3_column_int64(statement, 0) : 0;
+    sqlite3_reset(statement);
+    return ok;
+}

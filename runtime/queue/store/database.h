@@ -1,0 +1,52 @@
+/* The store's insides, and its way of calling SQLite. */
+#ifndef WEIR_STORE_DATABASE_H
+#define WEIR_STORE_DATABASE_H
+
+#include "queue/store/store.h"
+
+#include <pthread.h>
+#include <sqlite3.h>
+#include <stdatomic.h>
+
+enum {
+    STORE_PAGE_SIZE = 16 * 1024
+};
+
+typedef enum store_statement {
+    STATEMENT_BEGIN,
+    STATEMENT_COMMIT,
+    STATEMENT_SET_QUEUE,
+    STATEMENT_ADD_BODY,
+    STATEMENT_ADD_MESSAGE,
+    STATEMENT_SET_BACKOUTS,
+    STATEMENT_REMOVE_MESSAGES,
+    STATEMENT_REMOVE_BODIES,
+    STATEMENT_FREE_PAGES,
+    STATEMENT_COUNT
+} store_statement;
+
+struct weir_store {
+    sqlite3 *writer;
+    sqlite3_stmt *statements[STATEMENT_COUNT];
+    atomic_llong free_pages;
+
+    pthread_mutex_t reader_lock;
+    sqlite3 *reader;
+    char path[];
+};
+
+/* Fills in the error from the connection's last one, and returns false. */
+bool database_fail(sqlite3 *database, const char *doing, weir_error *error);
+
+bool database_execute(sqlite3 *database, const char *sql, weir_error *error);
+sqlite3_stmt *database_prepare(sqlite3 *database, const char *sql, weir_error *error);
+
+/* Runs a statement that gives no rows, and resets it. */
+bool database_run(sqlite3_stmt *statement, weir_error *error);
+
+/* Runs a statement that gives one number, and resets it. */
+bool database_number(sqlite3_stmt *statement, int64_t *number, weir_error *error);
+
+bool store_prepare_writes(weir_store *store, weir_error *error);
+
+#endif

@@ -1,0 +1,127 @@
+/* Reading the store: all of it at start, and messages as they are wanted. */
+#include "queue/store/database.h"
+#include "queue/store/record.h"
+
+static weir_span column_bytes(sqlite3_stmt *query, int column) {
+    const char *data = sqlite3_column_blob(query, column);
+    return data ? (weir_span){data, (size_t)sqlite3_column_bytes(query, column)} : WEIR_SPAN("");
+}
+
+static bool visit_queue(sqlite3_stmt *query, weir_store_visitor *visitor, weir_error *error) {
+    return visitor->queue(visitor, sqlite3_column_int64(query, 0), column_bytes(query, 1), error);
+}
+
+static bool visit_message(sqlite3_stmt *query, weir_store_visitor *visitor, weir_error *error) {
+    weir_message_row row = {
+        .id = sqlite3_column_int64(query, 0),
+        .queue = sqlite3_column_int64(query, 1),
+        .body = sqlite3_column_int64(query, 2),
+        .shared = sqlite3_column_int(query, 3) != 0,
+        .backouts = sqlite3_column_int(query, 4),
+        .record = column_bytes(query, 5),
+    };
+    return visitor->message(visitor, &row, error);
+}
+
+static bool scan_table(weir_store *store, const char *sql,
+                       bool (*visit)(sqlite3_stmt *, weir_store_visitor *, weir_error *),
+                       weir_store_visitor *visitor, weir_error *error) {
+    sqlite3_stmt *query = database_prepare(store->writer, sql, error);
+    if (!query) {
+        return false;
+    }
+    int result;
+    while ((result = sqlite3_step(query)) == SQLITE_ROW && visit(query, visitor, error)) {
+    }
+    if (result != SQLITE_ROW && result != SQLITE_DONE) {
+        database_fail(store->writer, "read", error);
+    }
+    sqlite3_finalize(query);
+    return result == SQLITE_DONE;
+}
+
+bool weir_store_scan(weir_store *store, weir_store_visitor *visitor, weir_error *error) {
+    return scan_table(store, "SELECT * FROM queues ORDER BY id", visit_queue, visitor, error) &&
+           scan_table(store, "SELECT * FROM messages ORDER BY id", visit_message, visitor, error);
+}
+
+/* A column, read by SQLite's blob handle: moving one to the next row is a short step in the tree,
+ * and it copies straight into our memory. An open handle keeps a read transaction open. */
+typedef struct column_reader {
+    sqlite3 *database;
+    const char *table;
+    const char *column;
+    sqlite3_blob *handle;
+} column_reader;
+
+static int move_to_row(column_reader *reader, int64_t id) {
+    if (reader->handle) {
+        return sqlite3_blob_reopen(reader->handle, id);
+    }
+    return sqlite3_blob_open(reader->database, "main", reader->table, reader->column, id, 0,
+                             &reader->handle);
+}
+
+/* A row that is missing or corrupt gives NULL, and is no failure. */
+static bool read_column(column_reader *reader, int64_t id, weir_blob **bytes, weir_error *error) {
+    *bytes = NULL;
+    int result = move_to_row(reader, id);
+    if (result == SQLITE_OK) {
+        int length = sqlite3_blob_bytes(reader->handle);
+        char *data = NULL;
+        if (!(*bytes = weir_blob_new((size_t)length, &data, error))) {
+            return false;
+        }
+        result = sqlite3_blob_read(reader->handle, data, length, 0);
+    }
+    if (result == SQLITE_OK) {
+        return true;
+    }
+    bool ok = result == SQLITE_ERROR || result == SQLITE_CORRUPT ||
+              database_fail(reader->database, "read", error);
+    weir_blob_release(*bytes);
+    *bytes = NULL;
+    sqlite3_blob_close(reader->handle); /* it is of no use after a failure */
+    reader->handle = NULL;
+    return ok;
+}
+
+static bool fetch_one(column_reader *records, column_reader *bodies, weir_fetch *fetch,
+                      weir_error *error) {
+    fetch->body = NULL;
+    bool ok = read_column(records, fetch->message_id, &fetch->record, error) &&
+              read_column(bodies, fetch->body_id, &fetch->body, error);
+    if (!fetch->record || !fetch->body ||
+        !weir_record_vouches_for(weir_blob_span(fetch->record), weir_blob_span(fetch->body))) {
+        weir_blob_release(fetch->record);
+        weir_blob_release(fetch->body);
+        fetch->record = NULL;
+        fetch->body = NULL;
+    }
+    return ok;
+}
+
+bool weir_store_fetch(weir_store *store, weir_fetch *fetches, size_t *count, size_t byte_limit,
+                      weir_error *error) {
+    column_reader records = {.database = store->reader, .table = "messages", .column = "record"};
+    column_reader bodies = {.database = store->reader, .table = "bodies", .column = "data"};
+    size_t done = 0;
+    size_t bytes = 0;
+    bool ok = true;
+
+    pthread_mutex_lock(&store->reader_lock);
+    while (done < *count && bytes < byte_limit) {
+        weir_fetch *fetch = &fetches[done];
+        if (!(ok = fetch_one(&records, &bodies, fetch, error))) {
+            break;
+        }
+        bytes += weir_blob_span(fetch->record).length + weir_blob_span(fetch->body).length;
+        done++;
+    }
+    sqlite3_blob_close(records.handle);
+    sqlite3_blob_close(bodies.handle);
+    pthread_mutex_unlock(&store->reader_lock);
+
+    *count = done;
+    return ok;
+}

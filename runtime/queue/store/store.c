@@ -1,0 +1,155 @@
+/* Opening the store: its format, its connections and its settings. */
+#include "queue/store/database.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/statvfs.h>
+
+#define APPLICATION_ID 1466263922 /* "Weir" */
+#define FORMAT 1
+
+#define QUOTE(number) #number
+#define TEXT(number) QUOTE(number)
+
+enum {
+    BUSY_TIMEOUT = 10000 /* only someone's sqlite3 shell can be in the way */
+};
+
+static const char create_format[] =
+    "PRAGMA page_size = 16384;"
+    "PRAGMA auto_vacuum = INCREMENTAL;"
+    "BEGIN;"
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;"
+    "CREATE TABLE queues (id INTEGER PRIMARY KEY, definition BLOB);"
+    "CREATE TABLE messages (id INTEGER PRIMARY KEY, queue INTEGER, body INTEGER,"
+    " shared INTEGER, backouts INTEGER, record BLOB);"
+    "CREATE TABLE bodies (id INTEGER PRIMARY KEY, data BLOB);"
+    "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
+                                                    "PRAGMA user_version = " TEXT(FORMAT) ";"
+                                                                                          "COMMIT;";
+
+/* The writer checkpoints by itself, every 16 MiB. A second thread doing so lets the log grow
+ * without bound, and before SQLite 3.51.3 could corrupt it. */
+static const char configure_writer[] = "PRAGMA journal_mode = WAL;"
+                                       "PRAGMA synchronous = FULL;"
+                                       "PRAGMA secure_delete = OFF;"
+                                       "PRAGMA wal_autocheckpoint = 1024;"
+                                       "PRAGMA journal_size_limit = 33554432;"
+                                       "PRAGMA cache_size = -8192;";
+
+static bool connect(const char *path, int flags, sqlite3 **database, weir_error *error) {
+    if (sqlite3_open_v2(path, database, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+        return database_fail(*database, "open", error);
+    }
+    sqlite3_busy_timeout(*database, BUSY_TIMEOUT);
+    return true;
+}
+
+static bool query_number(sqlite3 *database, const char *sql, int64_t *number, weir_error *error) {
+    sqlite3_stmt *statement = database_prepare(database, sql, error);
+    bool ok = statement && database_number(statement, number, error);
+    sqlite3_finalize(statement);
+    return ok;
+}
+
+static bool ensure_format(sqlite3 *database, weir_error *error) {
+    int64_t application = 0;
+    int64_t format = 0;
+    int64_t tables = 0;
+    if (!query_number(database, "PRAGMA application_id", &application, error) ||
+        !query_number(database, "PRAGMA user_version", &format, error) ||
+        !query_number(database, "SELECT count(*) FROM sqlite_master", &tables, error)) {
+        return false;
+    }
+    if (application == 0 && tables == 0) {
+        return database_execute(database, create_format, error);
+    }
+    if (application != APPLICATION_ID) {
+        return weir_fail(error, WEIR_ERROR_INVALID, "this is not a Weir store");
+    }
+    return format == FORMAT || weir_fail(error, WEIR_ERROR_INVALID,
+                                         "the store has format %" PRId64
+                                         ", from a newer Weir; this one reads format %d",
+                                         format, FORMAT);
+}
+
+/* Counting SQLite's memory would put a lock that all threads share around each allocation. */
+static void configure_sqlite(void) {
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
+weir_store *weir_store_open(const char *path, weir_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_sqlite);
+
+    size_t path_size = strlen(path) + 1;
+    weir_store *store = weir_allocated(calloc(1, sizeof *store + path_size), error);
+    if (!store) {
+        return NULL;
+    }
+    memcpy(store->path, path, path_size);
+    pthread_mutex_init(&store->reader_lock, NULL);
+    if (connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, &store->writer, error) &&
+        ensure_format(store->writer, error) &&
+        database_execute(store->writer, configure_writer, error) &&
+        store_prepare_writes(store, error) &&
+        connect(path, SQLITE_OPEN_READONLY, &store->reader, error) &&
+        database_execute(store->reader, "PRAGMA cache_size = -1024", error)) {
+        return store;
+    }
+    weir_error_prefix(error, "%s", path);
+    weir_store_close(store);
+    return NULL;
+}
+
+void weir_store_close(weir_store *store) {
+    if (!store) {
+        return;
+    }
+    for (size_t i = 0; i < STATEMENT_COUNT; i++) {
+        sqlite3_finalize(store->statements[i]);
+    }
+    sqlite3_close(store->reader);
+    sqlite3_close(store->writer);
+    pthread_mutex_destroy(&store->reader_lock);
+    free(store);
+}
+
+bool weir_store_read_setting(weir_store *store, const char *name, char *value, size_t capacity,
+                             weir_error *error) {
+    sqlite3_stmt *query =
+        database_prepare(store->writer, "SELECT value FROM settings WHERE name = ?", error);
+    if (!query) {
+        return false;
+    }
+    sqlite3_bind_text(query, 1, name, -1, SQLITE_STATIC);
+    int result = sqlite3_step(query);
+    const char *text = result == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : "";
+    bool ok = (text && (result == SQLITE_ROW || result == SQLITE_DONE)) ||
+              database_fail(store->writer, "read", error);
+    weir_span_copy(weir_span_of(text ? text : ""), value, capacity);
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool weir_store_write_setting(weir_store *store, const char *name, const char *value,
+                              weir_error *error) {
+    sqlite3_stmt *update =
+        database_prepare(store->writer, "REPLACE INTO settings VALUES (?, ?)", error);
+    if (!update) {
+        return false;
+    }
+    sqlite3_bind_text(update, 1, name, -1, SQLITE_STATIC);
+    sqlite3_bind_text(update, 2, value, -1, SQLITE_STATIC);
+    bool ok = database_run(update, error);
+    sqlite3_finalize(update);
+    return ok;
+}
+
+int64_t weir_store_room(weir_store *store) {
+    struct statvfs disk;
+    if (statvfs(store->path, &disk) != 0) {
+        return 0;
+    }
+    return (int64_t)(disk.f_bavail * disk.f_frsize) + store->free_pages * STORE_PAGE_SIZE;
+}

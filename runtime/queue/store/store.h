@@ -1,0 +1,48 @@
+/* The SQLite file that holds queues and messages. docs/architecture.md gives its format.
+ *
+ * One thread at a time may write, scan or use settings. Any thread may fetch meanwhile. */
+#ifndef WEIR_STORE_H
+#define WEIR_STORE_H
+
+#include "queue/store/batch.h"
+
+typedef struct weir_store weir_store;
+
+/* Creates the file if there is none. One from a newer Weir is refused untouched. */
+weir_store *weir_store_open(const char *path, weir_error *error);
+void weir_store_close(weir_store *store);
+
+/* A setting that is absent reads as empty. Writing one is a synced commit of its own. */
+bool weir_store_read_setting(weir_store *store, const char *name, char *value, size_t capacity,
+                             weir_error *error);
+bool weir_store_write_setting(weir_store *store, const char *name, const char *value,
+                              weir_error *error);
+
+typedef struct weir_store_visitor weir_store_visitor;
+struct weir_store_visitor {
+    bool (*queue)(weir_store_visitor *visitor, int64_t id, weir_span definition, weir_error *error);
+    bool (*message)(weir_store_visitor *visitor, const weir_message_row *row, weir_error *error);
+};
+
+/* Visits every queue, and then every message in order of id. */
+bool weir_store_scan(weir_store *store, weir_store_visitor *visitor, weir_error *error);
+
+/* Returns once the whole batch is on disk. After a failure the store must not be written again. */
+bool weir_store_write(weir_store *store, const weir_batch *batch, weir_error *error);
+
+/* The bytes that can still be written: free on the disk or inside the file. Any thread. */
+int64_t weir_store_room(weir_store *store);
+
+typedef struct weir_fetch {
+    int64_t message_id;
+    int64_t body_id;
+    weir_blob *record; /* both NULL if either is missing or damaged */
+    weir_blob *body;
+} weir_fetch;
+
+/* Reads messages in order until they are all read or come to `byte_limit`, and says how many in
+ * `*count`, also when it fails. The caller releases their blobs. */
+bool weir_store_fetch(weir_store *store, weir_fetch *fetches, size_t *count, size_t byte_limit,
+                      weir_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+/* Writing a batch as one synced transaction. */
+#include "queue/store/database.h"
+
+static const char *const statement_texts[STATEMENT_COUNT] = {
+    [STATEMENT_BEGIN] = "BEGIN IMMEDIATE",
+    [STATEMENT_COMMIT] = "COMMIT",
+    [STATEMENT_SET_QUEUE] = "REPLACE INTO queues VALUES (?, ?)",
+    [STATEMENT_ADD_BODY] = "INSERT INTO bodies VALUES (?, ?)",
+    [STATEMENT_ADD_MESSAGE] = "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)",
+    [STATEMENT_SET_BACKOUTS] = "UPDATE messages SET backouts = ?2 WHERE id = ?1",
+    [STATEMENT_REMOVE_MESSAGES] = "DELETE FROM messages WHERE id BETWEEN ? AND ?",
+    [STATEMENT_REMOVE_BODIES] = "DELETE FROM bodies WHERE id BETWEEN ? AND ?",
+    [STATEMENT_FREE_PAGES] = "PRAGMA freelist_count",
+};
+
+static bool count_free_pages(weir_store *store, weir_error *error) {
+    int64_t pages = 0;
+    bool ok = database_number(store->statements[STATEMENT_FREE_PAGES], &pages, error);
+    store->free_pages = pages;
+    return ok;
+}
+
+bool store_prepare_writes(weir_store *store, weir_error *error) {
+    for (size_t i = 0; i < STATEMENT_COUNT; i++) {
+        store->statements[i] = database_prepare(store->writer, statement_texts[i], error);
+        if (!store->statements[i]) {
+            return false;
+        }
+    }
+    return count_free_pages(store, error);
+}
+
+/* Binding a blob in place fails only past SQLite's limit of 1 GB, ten times Weir's. */
+static void bind_bytes(sqlite3_stmt *statement, int parameter, weir_span bytes) {
+    sqlite3_bind_blob64(statement, parameter, bytes.data, bytes.length, SQLITE_STATIC);
+}
+
+static sqlite3_stmt *bind_change(weir_store *store, const weir_change *change, weir_span record) {
+    static const store_statement statement_for[] = {
+        [WEIR_CHANGE_SET_QUEUE] = STATEMENT_SET_QUEUE,
+        [WEIR_CHANGE_ADD_BODY] = STATEMENT_ADD_BODY,
+        [WEIR_CHANGE_ADD_MESSAGE] = STATEMENT_ADD_MESSAGE,
+        [WEIR_CHANGE_SET_BACKOUTS] = STATEMENT_SET_BACKOUTS,
+    };
+    sqlite3_stmt *statement = store->statements[statement_for[change->kind]];
+    const weir_message_row *row = &change->row;
+    sqlite3_bind_int64(statement, 1, row->id);
+    switch (change->kind) {
+    case WEIR_CHANGE_SET_QUEUE:
+        bind_bytes(statement, 2, record);
+        break;
+    case WEIR_CHANGE_ADD_BODY:
+        bind_bytes(statement, 2, weir_blob_span(change->body));
+        break;
+    case WEIR_CHANGE_ADD_MESSAGE:
+        sqlite3_bind_int64(statement, 2, row->queue);
+        sqlite3_bind_int64(statement, 3, row->body);
+        sqlite3_bind_int(statement, 4, row->shared);
+        sqlite3_bind_int(statement, 5, row->backouts);
+        bind_bytes(statement, 6, record);
+        break;
+    case WEIR_CHANGE_SET_BACKOUTS:
+        sqlite3_bind_int(statement, 2, row->backouts);
+        break;
+    }
+    return statement;
+}
+
+static bool apply_changes(weir_store *store, const weir_batch *batch, weir_error *error) {
+    const weir_change *changes = (const weir_change *)batch->changes.data;
+    weir_span records = weir_buffer_span(&batch->records);
+    for (size_t i = 0; i < batch->changes.length / sizeof *changes; i++) {
+        weir_span record = {records.data, changes[i].row.record.length};
+        records = weir_span_after(records, record.length);
+        if (!database_run(bind_change(store, &changes[i], record), error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool remove_ranges(sqlite3_stmt *removal, const weir_buffer *buffer, weir_error *error) {
+    const weir_id_range *ranges = (const weir_id_range *)buffer->data;
+    for (size_t i = 0; i < buffer->length / sizeof *ranges; i++) {
+        sqlite3_bind_int64(removal, 1, ranges[i].first);
+        sqlite3_bind_int64(removal, 2, ranges[i].last);
+        if (!database_run(removal, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool weir_store_write(weir_store *store, const weir_batch *batch, weir_error *error) {
+    sqlite3_stmt **statements = store->statements;
+    return weir_batch_check(batch, error) && database_run(statements[STATEMENT_BEGIN], error) &&
+           apply_changes(store, batch, error) &&
+           remove_ranges(statements[STATEMENT_REMOVE_MESSAGES], &batch->removed_messages, error) &&
+           remove_ranges(statements[STATEMENT_REMOVE_BODIES], &batch->removed_bodies, error) &&
+           count_free_pages(store, error) && database_run(statements[STATEMENT_COMMIT], error);
+}
