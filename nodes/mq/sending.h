@@ -1,0 +1,86 @@
+/* What MQOutput and MQReply share: all but the choice of queue and ids. */
+#ifndef WEIR_NODES_MQ_SENDING_H
+#define WEIR_NODES_MQ_SENDING_H
+
+#include "mq/transaction.h"
+
+#include <weir/node.h>
+
+/* It comes first in both nodes' configurations. */
+typedef struct mq_sending {
+    int transaction;
+    int persistence;
+    int64_t expiry;
+    bool new_msg_id;
+    bool request;
+    const weir_template *reply_to_queue;
+    int64_t retry_for;
+} mq_sending;
+
+extern const char *const persistence_choices[];
+extern const weir_terminal sending_terminals[];
+
+/* clang-format off */
+#define MQ_SENDING_PROPERTIES \
+    { \
+        .name = "transaction", \
+        .help = "Whether the put is in the flow's unit of work; automatic: if there is one.", \
+        .type = WEIR_PROPERTY_CHOICE, \
+        .offset = offsetof(mq_sending, transaction), \
+        .choices = transaction_choices, \
+        .fallback = "automatic", \
+    }, \
+    { \
+        .name = "persistence", \
+        .help = "automatic: as Root.MQMD.Persistence says; queue: the queue's default.", \
+        .type = WEIR_PROPERTY_CHOICE, \
+        .offset = offsetof(mq_sending, persistence), \
+        .choices = persistence_choices, \
+        .fallback = "automatic", \
+    }, \
+    { \
+        .name = "expiry", \
+        .help = "How long the message lives, in place of what is left of Root.MQMD.Expiry.", \
+        .type = WEIR_PROPERTY_DURATION, \
+        .offset = offsetof(mq_sending, expiry), \
+    }, \
+    { \
+        .name = "newMsgId", \
+        .help = "Send with a new MsgId, which is Root.MQMD.MsgId on out.", \
+        .type = WEIR_PROPERTY_BOOLEAN, \
+        .offset = offsetof(mq_sending, new_msg_id), \
+        .fallback = "false", \
+    }, \
+    { \
+        .name = "request", \
+        .help = "Send as a request with a new MsgId, at once and outside the unit of work.", \
+        .type = WEIR_PROPERTY_BOOLEAN, \
+        .offset = offsetof(mq_sending, request), \
+        .fallback = "false", \
+    }, \
+    { \
+        .name = "replyToQueue", \
+        .help = "The ReplyToQ to send with.", \
+        .type = WEIR_PROPERTY_QUEUE, \
+        .offset = offsetof(mq_sending, reply_to_queue), \
+    }, \
+    { \
+        .name = "retryFor", \
+        .help = "How long to keep trying while the queue or the disk is full.", \
+        .type = WEIR_PROPERTY_DURATION, \
+        .offset = offsetof(mq_sending, retry_for), \
+    }
+/* clang-format on */
+
+bool sending_configure(weir_setup *setup, void *settings, weir_error *error);
+
+typedef struct mq_destination {
+    weir_queue *queue;
+    bool chosen_by_message;
+} mq_destination;
+
+/* Puts the saved message, releases the envelope, and propagates to `out`. */
+bool sending_put(weir_context *context, const mq_sending *sending, mq_destination destination,
+                 weir_envelope *envelope, weir_message *message, weir_error *error);
+
+#endif

@@ -1,0 +1,220 @@
+/* What the engine does for a running node: scripts, queues, logs and retries. */
+#include "engine/worker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <uthash.h>
+
+enum {
+    FIRST_PAUSE = 10,
+    LOGGED_PAUSE = FIRST_PAUSE << 4, /* a fault that clears sooner is only back-pressure */
+    LONGEST_PAUSE = 5000,
+    BOUNDED_RETRY = 5000,
+};
+
+/* ---- Errors and the log ---- */
+
+const weir_error *weir_context_caught(const weir_context *context) {
+    return context->worker->caught;
+}
+
+static void copy_name(const char *name, char target[WEIR_ERROR_NAME_SIZE]) {
+    weir_span_copy(weir_span_of(name), target, WEIR_ERROR_NAME_SIZE);
+}
+
+void weir_context_blame(const weir_context *context, weir_error *error) {
+    const worker *self = context->worker;
+    if (error->node[0] != '\0') {
+        return;
+    }
+    copy_name(self->flow->about.name, error->flow);
+    copy_name(context->node->name, error->node);
+    weir_error_locate(error, context->node->file, context->node->line);
+    error->attempt = self->intake.attempt;
+    if (self->caught) {
+        const char *first =
+            self->caught->cause[0] != '\0' ? self->caught->cause : self->caught->text;
+        memcpy(error->cause, first, sizeof error->cause);
+    }
+}
+
+static void write_log(const worker *self, const char *node, weir_log_level level, weir_span text) {
+    weir_log_entry entry = {
+        .level = level, .flow = self->flow->about.name, .node = node, .text = text};
+    weir_descriptor descriptor;
+    if (self->message) {
+        weir_message_descriptor(self->message, &descriptor);
+        entry.message_id = weir_id_is_zero(&descriptor.msg_id) ? NULL : descriptor.msg_id.bytes;
+    }
+    self->engine->options.log->write(self->engine->options.log, &entry);
+}
+
+void weir_context_log(const weir_context *context, weir_log_level level, weir_span text) {
+    write_log(context->worker, context->node->name, level, text);
+}
+
+void context_log_error(const weir_context *context, weir_log_level level, const char *outcome,
+                       const weir_error *error) {
+    char cause[WEIR_ERROR_LINE_SIZE];
+    char text[2 * WEIR_ERROR_LINE_SIZE];
+    snprintf(text, sizeof text, "%s: %s", outcome, weir_error_describe(error, cause));
+    const char *node = error->node[0] != '\0' ? error->node : context->node->name;
+    write_log(context->worker, node, level, weir_span_of(text));
+}
+
+/* ---- Scripts ---- */
+
+typedef struct node_scope {
+    weir_scope scope;
+    weir_context *context;
+} node_scope;
+
+static bool propagate_by_name(const weir_scope *scope, weir_span name, weir_error *error) {
+    weir_context *context = ((const node_scope *)scope)->context;
+    int terminal = node_find_terminal(context->node, name, error);
+    if (terminal == context->node->failure) {
+        return weir_fail(error, WEIR_ERROR_INVALID,
+                         "a script reaches 'failure' by calling error()");
+    }
+    return terminal != NO_TERMINAL && weir_propagate(context, terminal, scope->message, error);
+}
+
+static void log_for_script(const weir_scope *scope, weir_log_level level, weir_span text) {
+    weir_context_log(((const node_scope *)scope)->context, level, text);
+}
+
+bool weir_evaluate(weir_context *context, const weir_expression *expression, weir_message *message,
+                   weir_value *result, weir_error *error) {
+    worker *self = context->worker;
+    weir_language *language = self->engine->options.language;
+    if (!self->interpreter && !(self->interpreter = language->new_interpreter(language, error))) {
+        return false;
+    }
+    node_scope view = {
+        .scope.message = message,
+        .scope.caught = self->caught,
+        .scope.time_limit = self->flow->about.script_time_limit,
+        .scope.memory_limit = self->flow->about.script_memory_limit,
+        .scope.propagate = is_input(context->node) ? NULL : propagate_by_name,
+        .scope.log = log_for_script,
+        .context = context,
+    };
+    return self->interpreter->run(self->interpreter, expression, &view.scope, result, error);
+}
+
+/* ---- Queues ---- */
+
+typedef struct queue_address {
+    char name[WEIR_QUEUE_NAME_LENGTH + 1];
+    char queue_manager[WEIR_QUEUE_NAME_LENGTH + 1];
+} queue_address;
+
+typedef struct open_queue {
+    queue_address address;
+    weir_queue *queue;
+    UT_hash_handle hh;
+} open_queue;
+
+weir_session *weir_context_session(const weir_context *context) {
+    return context->worker->session;
+}
+
+bool weir_context_in_transaction(const weir_context *context) {
+    const worker *self = context->worker;
+    return self->intake.transactional || weir_session_savepoint(self->session) != WEIR_WHOLE_UNIT;
+}
+
+static open_queue *open_and_keep(weir_context *context, const queue_address *address,
+                                 const weir_open_options *options, weir_error *error) {
+    weir_queue *queue = weir_queue_open(context->worker->session, options, error);
+    if (!queue) {
+        return NULL;
+    }
+    open_queue *kept = malloc(sizeof *kept);
+    if (kept) {
+        *kept = (open_queue){.address = *address, .queue = queue};
+        HASH_ADD(hh, context->queues, address, sizeof *address, kept);
+    }
+    if (!kept || !kept->hh.tbl) {
+        weir_queue_close(queue);
+        free(kept);
+        kept = NULL;
+    }
+    return weir_allocated(kept, error);
+}
+
+weir_queue *weir_context_queue(weir_context *context, const weir_open_options *options,
+                               weir_error *error) {
+    const char *queue_manager = options->queue_manager ? options->queue_manager : "";
+    open_queue *found = context->latest_queue;
+    if (found && strcmp(found->address.name, options->name) == 0 &&
+        strcmp(found->address.queue_manager, queue_manager) == 0) {
+        return found->queue;
+    }
+    if (!weir_queue_name_check(weir_span_of(options->name), error)) {
+        return NULL;
+    }
+    queue_address address = {0};
+    weir_span_copy(weir_span_of(options->name), address.name, sizeof address.name);
+    weir_span_copy(weir_span_of(queue_manager), address.queue_manager,
+                   sizeof address.queue_manager);
+    HASH_FIND(hh, context->queues, &address, sizeof address, found);
+    context->latest_queue = found ? found : open_and_keep(context, &address, options, error);
+    return context->latest_queue ? context->latest_queue->queue : NULL;
+}
+
+void context_close(weir_context *context) {
+    open_queue *kept = context->queues;
+    HASH_CLEAR(hh, context->queues);
+    while (kept) {
+        open_queue *next = kept->hh.next;
+        weir_queue_close(kept->queue);
+        free(kept);
+        kept = next;
+    }
+}
+
+/* ---- Passing faults ---- */
+
+static int64_t retry_duration(const weir_context *context, const weir_retry *retry) {
+    if (retry->duration != WEIR_NOT_GIVEN) {
+        return retry->duration;
+    }
+    if (is_wired(context->node, context->node->failure)) {
+        return 0;
+    }
+    return retry->bounded ? BOUNDED_RETRY : WEIR_FOREVER;
+}
+
+static bool pause_before_retry(weir_context *context, const weir_retry *retry, int64_t pause,
+                               weir_error *error) {
+    worker *self = context->worker;
+    weir_error fault = *error;
+    weir_context_blame(context, &fault);
+    if (retry->pause == LOGGED_PAUSE) {
+        context_log_error(context, WEIR_LOG_WARNING, "blocked, and will keep trying", &fault);
+    }
+    worker_wait usual = self->reason;
+    self->fault = &fault;
+    self->reason = retry->deadline == WEIR_FOREVER ? WAIT_ON_FAULT : WAIT_TO_RETRY;
+    int64_t deadline = weir_deadline_after(self->engine->options.clock, pause);
+    bool ok = self->waiter.wait(&self->waiter, deadline, error);
+    self->reason = usual;
+    self->fault = NULL;
+    return ok;
+}
+
+bool weir_context_retry(weir_context *context, weir_retry *retry, weir_error *error) {
+    const weir_clock *clock = context->worker->engine->options.clock;
+    if (!error->passing) {
+        return false;
+    }
+    if (retry->pause == 0) {
+        retry->deadline = weir_deadline_after(clock, retry_duration(context, retry));
+    }
+    retry->pause = retry->pause == 0 ? FIRST_PAUSE : retry->pause * 2;
+    retry->pause = retry->pause < LONGEST_PAUSE ? retry->pause : LONGEST_PAUSE;
+    int64_t left = weir_time_until(clock, retry->deadline);
+    return left > 0 &&
+           pause_before_retry(context, retry, left < retry->pause ? left : retry->pause, error);
+}

@@ -1,0 +1,106 @@
+/* Carrying a message depth first through the graph, and errors back up it. */
+#include "engine/worker.h"
+
+enum {
+    DEEPEST_PATH = 1000
+};
+
+static bool may_handle(const worker *self, const weir_error *error) {
+    return !self->abandoning && !weir_error_is(error, WEIR_ERROR_STOPPING);
+}
+
+bool propagate_caught(weir_context *context, int terminal, weir_message *message,
+                      const weir_error *caught, weir_error *error) {
+    worker *self = context->worker;
+    const weir_error *outer = self->caught;
+    self->caught = caught;
+    self->failed_downstream = false;
+    bool ok = weir_propagate(context, terminal, message, error);
+    self->caught = outer;
+    return ok;
+}
+
+/* Kept out of line, so that the copy of the error takes stack only when there is one. */
+__attribute__((noinline)) static bool handle(weir_context *context, int terminal,
+                                             weir_message *message, weir_savepoint start,
+                                             weir_error *error) {
+    weir_error caught = *error;
+    weir_session_rollback(context->worker->session, start, WEIR_BACKOUT_COUNTED);
+    return propagate_caught(context, terminal, message, &caught, error);
+}
+
+static bool process(weir_context *context, weir_message *message, weir_error *error) {
+    const flow_node *node = context->node;
+    weir_message *own = weir_message_fork(message, node->namespaces, error);
+    if (!own) {
+        return false;
+    }
+    bool ok = node->type->process(context, node->config, own, error);
+    weir_message_free(own);
+    return ok;
+}
+
+static bool visit(weir_context *context, weir_message *message, weir_error *error) {
+    worker *self = context->worker;
+    const flow_node *node = context->node;
+    weir_savepoint start = weir_session_savepoint(self->session);
+    self->failed_downstream = false;
+    if (process(context, message, error)) {
+        return true;
+    }
+    if (self->failed_downstream) {
+        return false;
+    }
+    weir_context_blame(context, error);
+    if (!is_wired(node, node->failure) || !may_handle(self, error)) {
+        return false;
+    }
+    context_log_error(context, WEIR_LOG_WARNING, "sent to its failure terminal", error);
+    return handle(context, node->failure, message, start, error);
+}
+
+/* A handler inside the loop would only go round again, so the input alone may catch this. */
+static bool fail_too_deep(weir_context *context, weir_error *error) {
+    context->worker->abandoning = true;
+    return weir_fail(error, WEIR_ERROR_LIMIT,
+                     "the message has passed %d nodes on one path; the wires probably form an "
+                     "endless loop",
+                     DEEPEST_PATH);
+}
+
+bool weir_propagate(weir_context *context, int terminal, weir_message *message, weir_error *error) {
+    worker *self = context->worker;
+    const node_terminal *outlet = &context->node->terminals[terminal];
+    if (!outlet->wires) {
+        return outlet->may_be_unwired ||
+               weir_fail(error, WEIR_ERROR_UNWIRED,
+                         "the message reached '%s.%s', which is not wired", context->node->name,
+                         outlet->name);
+    }
+    if (self->depth == DEEPEST_PATH) {
+        return fail_too_deep(context, error);
+    }
+    bool ok = true;
+    self->depth++;
+    for (const flow_wire *wire = outlet->wires; ok && wire; wire = wire->next) {
+        ok = visit(&self->contexts[wire->target->index], message, error);
+    }
+    self->depth--;
+    self->failed_downstream = !ok;
+    return ok;
+}
+
+bool weir_propagate_or_catch(weir_context *context, int attempt, int handler, weir_message *message,
+                             weir_error *error) {
+    worker *self = context->worker;
+    weir_savepoint start = weir_session_savepoint(self->session);
+    if (weir_propagate(context, attempt, message, error)) {
+        return true;
+    }
+    if (self->depth == 0) {
+        self->abandoning = false;
+    }
+    weir_context_blame(context, error);
+    return is_wired(context->node, handler) && may_handle(self, error) &&
+           handle(context, handler, message, start, error);
+}

@@ -1,0 +1,120 @@
+/* A worker's thread, and how it sleeps, wakes and stops. */
+#include "engine/worker.h"
+
+#include "base/thread.h"
+
+#include <stdlib.h>
+
+static void set_resting(worker *self, bool resting) {
+    weir_engine *engine = self->engine;
+    if (self->resting == resting) {
+        return;
+    }
+    self->resting = resting;
+    engine->resting_count = resting ? engine->resting_count + 1 : engine->resting_count - 1;
+    if (engine->resting_count == engine->worker_count && engine->options.on_rest) {
+        engine->options.on_rest->wake(engine->options.on_rest);
+    }
+}
+
+/* The worker counts as busy from this moment, so that the engine is never seen idle while a
+ * message is on its way from one flow to another. */
+static void wake(weir_waiter *waiter) {
+    worker *self = (worker *)waiter;
+    pthread_mutex_lock(&self->engine->lock);
+    self->woken = true;
+    set_resting(self, false);
+    pthread_cond_signal(&self->signal);
+    pthread_mutex_unlock(&self->engine->lock);
+}
+
+/* How much longer a stop lets this wait go on. */
+static int64_t time_allowed(const worker *self) {
+    if (!self->stopping) {
+        return WEIR_FOREVER;
+    }
+    bool is_work_in_flight = self->reason == WAIT_IN_FLOW || !self->intake.transactional;
+    return is_work_in_flight && self->intake.attempt > 0
+               ? weir_time_until(self->engine->options.clock, self->stop_deadline)
+               : 0;
+}
+
+static bool wait_until(weir_waiter *waiter, int64_t deadline, weir_error *error) {
+    worker *self = (worker *)waiter;
+    weir_engine *engine = self->engine;
+    pthread_mutex_lock(&engine->lock);
+    int64_t allowed = 0;
+    int64_t left = 0;
+    while ((allowed = time_allowed(self)) > 0 && !self->woken &&
+           (left = weir_time_until(engine->options.clock, deadline)) > 0) {
+        set_resting(self, self->reason == WAIT_FOR_INPUT || self->reason == WAIT_ON_FAULT);
+        weir_condition_wait(&self->signal, &engine->lock, left < allowed ? left : allowed);
+    }
+    self->woken = false;
+    set_resting(self, false);
+    pthread_mutex_unlock(&engine->lock);
+    return allowed > 0 ||
+           weir_fail(error, WEIR_ERROR_STOPPING, "Weir was stopped while the message was waiting");
+}
+
+/* What fails here is the input or the store, never a message, so all there is to do is wait. */
+static void *run_worker(void *argument) {
+    worker *self = argument;
+    weir_context *input = &self->contexts[self->input->index];
+    weir_retry retry = {.duration = WEIR_FOREVER};
+    weir_error error;
+    while (!self->stopping) {
+        if (deliver_next(self, &error)) {
+            retry.pause = 0;
+        } else if (!weir_error_is(&error, WEIR_ERROR_STOPPING)) {
+            error.passing = true;
+            weir_context_retry(input, &retry, &error);
+        }
+    }
+    return NULL;
+}
+
+bool worker_open(worker *self, weir_error *error) {
+    const weir_engine_options *options = &self->engine->options;
+    self->waiter = (weir_waiter){.wait = wait_until, .wake = wake};
+    self->contexts = calloc(self->flow->node_count, sizeof *self->contexts);
+    if (!self->contexts) {
+        return weir_fail_memory(error);
+    }
+    for (const flow_node *node = self->flow->nodes; node; node = node->next) {
+        self->contexts[node->index] = (weir_context){.worker = self, .node = node};
+    }
+    return (self->workspace = weir_workspace_new(options->clock, error)) &&
+           (self->session = options->queues->connect(options->queues, &self->waiter, error));
+}
+
+bool worker_start(worker *self, weir_error *error) {
+    self->started = weir_thread_start(&self->thread, "weir-worker", run_worker, self, error);
+    return self->started;
+}
+
+void worker_ask_to_stop(worker *self, int64_t deadline) {
+    pthread_mutex_lock(&self->engine->lock);
+    self->stop_deadline = deadline;
+    self->stopping = true;
+    pthread_cond_signal(&self->signal);
+    pthread_mutex_unlock(&self->engine->lock);
+}
+
+void worker_close(worker *self) {
+    if (self->started) {
+        pthread_join(self->thread, NULL);
+    }
+    for (size_t i = 0; self->contexts && i < self->flow->node_count; i++) {
+        context_close(&self->contexts[i]);
+    }
+    weir_session_disconnect(self->session);
+    if (self->interpreter) {
+        self->interpreter->free(self->interpreter);
+    }
+    if (self->workspace) {
+        weir_workspace_free(self->workspace);
+    }
+    free(self->contexts);
+    pthread_cond_destroy(&self->signal);
+}

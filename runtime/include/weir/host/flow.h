@@ -1,0 +1,101 @@
+/* Building a flow from node types, settings and wires. Building goes on after an error, so that
+ * all of them are reported at once. */
+#ifndef WEIR_HOST_FLOW_H
+#define WEIR_HOST_FLOW_H
+
+#include <weir/host/language.h>
+#include <weir/node.h>
+#include <weir/text.h>
+
+/* ---- The node types that flows can use ---- */
+
+typedef struct weir_registry {
+    weir_buffer types; /* all zeros is an empty registry */
+} weir_registry;
+
+/* The type is borrowed. A wrong ABI, a missing function and a name in use are refused. */
+WEIR_API bool weir_registry_add(weir_registry *registry, const weir_node_type *type,
+                                weir_error *error);
+WEIR_API const weir_node_type *weir_registry_find(const weir_registry *registry, const char *name);
+WEIR_API void weir_registry_suggest(const weir_registry *registry, weir_suggestion *suggestion);
+WEIR_API void weir_registry_free(weir_registry *registry);
+
+/* ---- Settings as a user wrote them ---- */
+
+typedef struct weir_attribute {
+    const char *name;
+    const char *value;   /* NULL if it could not be worked out, which has been reported */
+    const char *written; /* before variables were filled in; errors show this, never a secret */
+    int line;
+    struct weir_attribute *next;
+} weir_attribute;
+
+typedef struct weir_element {
+    const char *name;
+    const char *file;
+    int line;
+    weir_attribute *attributes;
+    weir_span text;
+    int text_line;
+    struct weir_element *children;
+    struct weir_element *next;
+} weir_element;
+
+/* What turning settings into typed values needs. The arena must outlive all that is built. */
+typedef struct weir_binder {
+    weir_arena *arena;
+    weir_language *language;
+    const weir_namespace *namespaces;
+    weir_reporter *errors;
+    weir_reporter *warnings;
+    weir_buffer *queue_uses; /* gets a weir_queue_use for each constant queue name */
+} weir_binder;
+
+typedef struct weir_queue_use {
+    const char *name;
+    const char *file;
+    int line;
+} weir_queue_use;
+
+WEIR_API void weir_report(weir_reporter *reporter, const char *file, int line, const char *format,
+                          ...) WEIR_PRINTF(4, 5);
+
+/* Fills in the target from the element's attributes and text. It does not look at children. */
+WEIR_API bool weir_bind(const weir_binder *binder, const weir_element *element,
+                        const weir_property *properties, void *target);
+
+/* Reports each of the element's children as out of place. */
+WEIR_API bool weir_refuse_children(const weir_binder *binder, const weir_element *element);
+
+/* Names of flows, nodes and terminals hold letters, digits, '_' and '-'. */
+WEIR_API bool weir_name_check(weir_span name, weir_error *error);
+
+/* ---- Flows. One lives in the binder's arena, and is immutable once finished. ---- */
+
+typedef struct weir_flow weir_flow;
+
+typedef struct weir_flow_options {
+    const char *name;
+    const char *file;
+    int line;
+    int64_t script_time_limit;
+    int64_t script_memory_limit;
+} weir_flow_options;
+
+/* The binder is borrowed until the flow is finished. */
+WEIR_API weir_flow *weir_flow_new(const weir_flow_options *options, const weir_binder *binder);
+
+/* With a NULL type, for an element already reported as unknown, only the name is taken, so that
+ * its wires raise no more errors. */
+WEIR_API void weir_flow_add_node(weir_flow *flow, const weir_node_type *type,
+                                 const weir_element *element);
+
+/* After all the nodes. Each end is "node" or "node.terminal". */
+WEIR_API void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, int line);
+
+/* The last checks. The flow may be run only if no error was ever reported. */
+WEIR_API void weir_flow_finish(weir_flow *flow);
+
+WEIR_API const weir_flow_options *weir_flow_about(const weir_flow *flow);
+
+#endif

@@ -1,0 +1,163 @@
+/* Writing a node type: one constant descriptor, and a function that handles a message.
+ *
+ * The engine owns threads, memory and transactions. A node's configuration is filled in from its
+ * typed properties at load and is read-only afterwards; a context belongs to one thread. So a node
+ * locks nothing. */
+#ifndef WEIR_NODE_H
+#define WEIR_NODE_H
+
+#include <weir/expression.h>
+#include <weir/log.h>
+#include <weir/queue.h>
+
+#define WEIR_NODE_ABI 1
+
+/* ---- Describing a type. Each list ends with an entry of all zeros. ---- */
+
+/* An output. Every type has `failure` as well, and an input type `catch`, without declaring them.
+ * Terminals are numbered from 0 in the order of the list. */
+typedef struct weir_terminal {
+    const char *name;
+    const char *help;
+    bool may_be_unwired; /* a message may end here; anywhere else, that is an error */
+} weir_terminal;
+
+/* Each with the C type of its member in the configuration. */
+typedef enum weir_property_type {
+    WEIR_PROPERTY_TEXT,       /* const char * */
+    WEIR_PROPERTY_BOOLEAN,    /* bool */
+    WEIR_PROPERTY_INTEGER,    /* int64_t, from `minimum` to `maximum` */
+    WEIR_PROPERTY_DURATION,   /* int64_t milliseconds, or WEIR_FOREVER */
+    WEIR_PROPERTY_SIZE,       /* int64_t bytes, from `minimum` to `maximum` */
+    WEIR_PROPERTY_CHOICE,     /* int: the position in `choices` */
+    WEIR_PROPERTY_DOMAIN,     /* const weir_domain * */
+    WEIR_PROPERTY_PATH,       /* const weir_path * */
+    WEIR_PROPERTY_TEMPLATE,   /* const weir_template * */
+    WEIR_PROPERTY_QUEUE,      /* const weir_template *; a constant name is created at deploy */
+    WEIR_PROPERTY_EXPRESSION, /* const weir_expression * */
+    WEIR_PROPERTY_TEST,       /* const weir_expression * */
+    WEIR_PROPERTY_SCRIPT,     /* const weir_expression *; as an attribute, it names a file */
+} weir_property_type;
+
+/* What a duration holds if it was not given and has no fallback. Other members are then zero. */
+#define WEIR_NOT_GIVEN (-1)
+
+typedef struct weir_property {
+    const char *name;
+    const char *help;
+    weir_property_type type;
+    size_t offset;
+    const char *fallback; /* the value if none is given, as a user would write it */
+    bool required;
+    bool may_be_text;           /* the element's own text can give it, in place of the attribute */
+    const char *const *choices; /* ends with NULL */
+    int64_t minimum;
+    int64_t maximum;
+} weir_property;
+
+typedef struct weir_list {
+    void *items;
+    size_t count;
+} weir_list;
+
+/* An element that may repeat inside the node's, such as Route's <when>. */
+typedef struct weir_child {
+    const char *name;
+    const char *help;
+    const weir_property *properties;
+    size_t size;   /* of the struct that the properties fill in */
+    size_t offset; /* of the weir_list in the node's configuration */
+} weir_child;
+
+typedef struct weir_setup weir_setup;
+
+/* How an input node took a message. */
+typedef struct weir_intake {
+    int attempt;        /* from 1; left at 0 if there was no message */
+    int last_attempt;   /* if this one or a later one fails, the message is set aside */
+    bool transactional; /* a rollback returns the message to where it came from */
+} weir_intake;
+
+typedef struct weir_node_type {
+    int abi; /* WEIR_NODE_ABI */
+    const char *name;
+    const char *help;
+    const weir_terminal *terminals;
+    const weir_property *properties;
+    const weir_child *children;
+    size_t config_size;
+    bool adds_terminals; /* its settings name more, which `configure` adds */
+
+    /* Optional. At load, checks what single properties cannot, and finishes the configuration. */
+    bool (*configure)(weir_setup *setup, void *config, weir_error *error);
+
+    /* Handles a message, usually by editing it and calling weir_propagate(). The message is this
+     * call's own version, so `failure` and other branches never see the edits. It may wait only
+     * through its context. */
+    bool (*process)(weir_context *context, const void *config, weir_message *message,
+                    weir_error *error);
+
+    /* An input type has these two in place of `process`, and `out` as its first terminal.
+     * `receive` waits, through its context, for a message, and loads it. `set_aside` keeps one
+     * that has failed for good, inside the unit of work; `at_any_cost` means that it is nowhere
+     * else and that there is no time to try again. */
+    bool (*receive)(weir_context *context, const void *config, weir_message *message,
+                    weir_intake *intake, weir_error *error);
+    bool (*set_aside)(weir_context *context, const void *config, weir_message *message,
+                      const weir_error *cause, bool at_any_cost, weir_error *error);
+} weir_node_type;
+
+/* ---- At load ---- */
+
+/* Gives the number of the terminal, adding it if the node does not have it yet. */
+WEIR_API bool weir_setup_terminal(weir_setup *setup, weir_span name, int *terminal,
+                                  weir_error *error);
+
+/* For an input: how many messages may be in the flow from it at once. The default is 1. */
+WEIR_API void weir_setup_instances(weir_setup *setup, int instances);
+
+/* Says that the node waits for other flows. At a stop, they keep running until it has finished. */
+WEIR_API void weir_setup_awaits_flows(weir_setup *setup);
+
+/* ---- With a message ---- */
+
+/* Runs all that is wired to the terminal. If it fails, return false with the error as it is. */
+WEIR_API bool weir_propagate(weir_context *context, int terminal, weir_message *message,
+                             weir_error *error);
+
+/* Propagates to `attempt`. If that fails and `handler` is wired, undoes what it did in the unit of
+ * work and propagates to `handler`, with the error as the caught one. */
+WEIR_API bool weir_propagate_or_catch(weir_context *context, int attempt, int handler,
+                                      weir_message *message, weir_error *error);
+
+/* The error that this branch is handling, or NULL. */
+WEIR_API const weir_error *weir_context_caught(const weir_context *context);
+
+/* Marks an error as this node's. The engine does so for any that `process` returns. */
+WEIR_API void weir_context_blame(const weir_context *context, weir_error *error);
+
+WEIR_API void weir_context_log(const weir_context *context, weir_log_level level, weir_span text);
+
+/* The session whose unit of work the flow commits when the message has been all the way. */
+WEIR_API weir_session *weir_context_session(const weir_context *context);
+
+/* Whether a unit of work is in flight, for nodes that join one only if there is one. */
+WEIR_API bool weir_context_in_transaction(const weir_context *context);
+
+/* A handle that stays open for this node and thread. Only the name and queue manager may differ
+ * from call to call. */
+WEIR_API weir_queue *weir_context_queue(weir_context *context, const weir_open_options *options,
+                                        weir_error *error);
+
+/* Trying again after passing faults. Set the first two members and zero the rest. */
+typedef struct weir_retry {
+    int64_t duration; /* the node's retryFor, or WEIR_NOT_GIVEN */
+    bool bounded;     /* a caller is waiting, or the message chose the destination */
+    int64_t deadline;
+    int64_t pause;
+} weir_retry;
+
+/* Call with the error of a failed try. Returns true, after a pause, if it is worth another. */
+WEIR_API bool weir_context_retry(weir_context *context, weir_retry *retry, weir_error *error);
+
+#endif
