@@ -1,0 +1,3 @@
+weir_component(weir_remote
+    SOURCES client.c link.c protocol.c serve.c server.c
+    USES weir_queue weir_envelope weir_base)

@@ -1,0 +1,58 @@
+/* A queue manager in another process, over a local socket.
+ *
+ * The server replies only when all that it tells of is on disk. It hands the store over between
+ * units of work, telling its clients that it has moved; they find its successor and go on. */
+#ifndef WEIR_HOST_REMOTE_H
+#define WEIR_HOST_REMOTE_H
+
+#include <weir/host/queue_manager.h>
+#include <weir/log.h>
+
+/* ---- The client ---- */
+
+typedef struct weir_dialer weir_dialer;
+struct weir_dialer {
+    /* Gives a connected socket, or -1. `attempt` counts from 0, and rises while each socket is
+     * closed before it answers, as happens during a handover: the dialer paces and limits this. */
+    int (*dial)(weir_dialer *dialer, int attempt, weir_error *error);
+};
+
+/* The dialer is borrowed for the life of the session. A call is repeated on a new connection only
+ * if that cannot change its outcome; a commit whose reply is lost fails as being of unknown
+ * outcome. */
+WEIR_API weir_session *weir_client_connect(weir_dialer *dialer, weir_error *error);
+
+/* Disconnects and frees the session. If that leaves a temporary server with no clients, this waits
+ * until it has closed the store, sets `*was_last`, and fails if the closing did. */
+WEIR_API bool weir_client_finish(weir_session *session, bool *was_last, weir_error *error);
+
+/* Asks the server on the socket to give up the store, and closes the socket. It fails only if the
+ * server refuses, as one does that is not temporary. */
+WEIR_API bool weir_client_ask_for_store(int socket, weir_error *error);
+
+/* ---- The server ---- */
+
+typedef struct weir_server weir_server;
+
+typedef struct weir_server_options {
+    int listener; /* a listening socket; borrowed */
+    weir_queue_manager *queues;
+    const weir_log *log;
+
+    /* A temporary server exists for the sake of one client, whose socket it takes over. It wakes
+     * `on_unwanted` when it has no clients left or is asked for the store. NULL for any other. */
+    weir_waiter *on_unwanted;
+    int first_client;
+} weir_server_options;
+
+WEIR_API weir_server *weir_server_start(const weir_server_options *options, weir_error *error);
+
+/* Ends every connection at a moment when none has a unit of work open, or after five seconds by
+ * backing those out, and frees the server. Gives the socket of a client that is waiting in
+ * weir_client_finish(), or -1. */
+WEIR_API int weir_server_stop(weir_server *server);
+
+/* Sends a last word to a client that has no server: the failure, or NULL. Closes the socket. */
+WEIR_API void weir_server_dismiss(int socket, const weir_error *failure);
+
+#endif

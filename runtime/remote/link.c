@@ -1,0 +1,137 @@
+#include "remote/link.h"
+
+#include <unistd.h>
+
+enum {
+    MOST_BREAKS = 3 /* more than this in a row, and the request may be what kills the server */
+};
+
+void link_close(remote_link *link) {
+    if (link->socket >= 0) {
+        close(link->socket);
+    }
+    link->socket = -1;
+    link->session.unit_size = 0;
+    link->reply = (weir_reader){.rest = WEIR_SPAN("")};
+    weir_buffer_clear(&link->received);
+}
+
+/* A server that has moved may have said so already, so a reply is read even if sending fails. */
+static bool send_and_receive(remote_link *link) {
+    frame_discard(&link->received);
+    frame_send(link->socket, &link->request);
+    weir_buffer_clear(&link->request);
+    return frame_receive(link->socket, &link->received, &link->reply);
+}
+
+static void begin(remote_link *link, request_kind kind) {
+    frame_begin(&link->request);
+    weir_write_number(&link->request, kind);
+}
+
+static exchange_result greet(remote_link *link, request_kind kind, weir_error *error) {
+    begin(link, kind);
+    weir_write_number(&link->request, PROTOCOL_VERSION);
+    if (!weir_buffer_check(&link->request, error)) {
+        return EXCHANGE_FAILED;
+    }
+    reply_status status = send_and_receive(link)
+                              ? read_reply_head(&link->reply, &link->session.unit_size, error)
+                              : REPLY_MOVED;
+    return status == REPLY_OK      ? EXCHANGE_OK
+           : status == REPLY_MOVED ? EXCHANGE_AGAIN
+                                   : EXCHANGE_FAILED;
+}
+
+static bool connect_link(remote_link *link, weir_error *error) {
+    exchange_result result = EXCHANGE_AGAIN;
+    for (int attempt = link->generation > 0; result == EXCHANGE_AGAIN; attempt++) {
+        if ((link->socket = link->dialer->dial(link->dialer, attempt, error)) < 0) {
+            return false;
+        }
+        if ((result = greet(link, REQUEST_HELLO, error)) != EXCHANGE_OK) {
+            link_close(link);
+        }
+    }
+    link->generation++;
+    return result == EXCHANGE_OK;
+}
+
+static bool fail_backed_out(weir_error *error) {
+    return weir_fail_reason(error, WEIR_MQRC_CONNECTION_BROKEN,
+                            "the server went away, and what was not committed is backed out");
+}
+
+bool link_begin(remote_link *link, request_kind kind, weir_error *error) {
+    if (link->unit_lost) {
+        link->unit_lost = false;
+        link->session.unit_size = 0;
+        return fail_backed_out(error);
+    }
+    if (link->socket < 0 && !connect_link(link, error)) {
+        return false;
+    }
+    begin(link, kind);
+    return true;
+}
+
+static exchange_result lose_connection(remote_link *link, bool outcome_unknown, weir_error *error) {
+    bool had_unit = link->session.unit_size > 0;
+    link_close(link);
+    if (outcome_unknown) {
+        weir_error_set_reason(error, WEIR_MQRC_CONNECTION_BROKEN,
+                              "the server went away during a commit, so its outcome is unknown");
+    } else if (had_unit) {
+        (void)fail_backed_out(error);
+    } else if (link->breaks > MOST_BREAKS) {
+        weir_error_set_reason(error, WEIR_MQRC_CONNECTION_BROKEN, "the server keeps going away");
+    } else {
+        return EXCHANGE_AGAIN;
+    }
+    return EXCHANGE_FAILED;
+}
+
+exchange_result link_exchange(remote_link *link, bool commits, weir_error *error) {
+    link->reply = (weir_reader){.rest = WEIR_SPAN("")};
+    if (!weir_buffer_check(&link->request, error)) {
+        return EXCHANGE_FAILED;
+    }
+    if (!send_and_receive(link)) {
+        link->breaks++;
+        return lose_connection(link, commits, error);
+    }
+    size_t unit_size = 0;
+    reply_status status = read_reply_head(&link->reply, &unit_size, error);
+    if (status == REPLY_MOVED) {
+        return lose_connection(link, false, error);
+    }
+    link->breaks = 0;
+    link->session.unit_size = unit_size;
+    return status == REPLY_OK ? EXCHANGE_OK : EXCHANGE_FAILED;
+}
+
+void link_exchange_quietly(remote_link *link, size_t unit_size) {
+    weir_error ignored;
+    if (link_exchange(link, false, &ignored) != EXCHANGE_OK) {
+        link_close(link);
+        link->session.unit_size = unit_size;
+        link->unit_lost = unit_size > 0;
+    }
+}
+
+bool link_check_reply(remote_link *link, weir_error *error) {
+    if (!link->reply.damaged) {
+        return true;
+    }
+    link_close(link);
+    return weir_fail_reason(error, WEIR_MQRC_CONNECTION_BROKEN, "the server's reply is malformed");
+}
+
+bool weir_client_ask_for_store(int socket, weir_error *error) {
+    remote_link link = {.socket = socket};
+    exchange_result result = greet(&link, REQUEST_YIELD, error);
+    link_close(&link);
+    weir_buffer_free(&link.request);
+    weir_buffer_free(&link.received);
+    return result != EXCHANGE_FAILED;
+}

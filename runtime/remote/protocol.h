@@ -1,0 +1,80 @@
+/* What travels on the local socket. A frame is a 32-bit little-endian length and that many bytes,
+ * in the encoding of base/binary.h. The client sends a request and waits for its reply.
+ *
+ * A request is its kind and then its arguments. A reply is a status, the size of the unit of work,
+ * the error if it failed, and then its results. Both ends must be the same version. */
+#ifndef WEIR_REMOTE_PROTOCOL_H
+#define WEIR_REMOTE_PROTOCOL_H
+
+#include "base/binary.h"
+
+#include <weir/queue.h>
+
+enum {
+    PROTOCOL_VERSION = 1,
+    MOST_PER_FRAME = 1024, /* messages */
+    MOST_CONDITIONS = 64,
+    FRAME_BYTES = 4 * 1024 * 1024, /* no more messages are added after this much */
+};
+
+typedef enum request_kind {
+    REQUEST_HELLO,    /* version */
+    REQUEST_YIELD,    /* give up the store */
+    REQUEST_GOODBYE,  /* replied to with whether this was the last client */
+    REQUEST_DEFINE,   /* definition, replace */
+    REQUEST_INQUIRE,  /* name or nothing -> statuses */
+    REQUEST_OPEN,     /* options -> handle, backout threshold */
+    REQUEST_CLOSE,    /* handle */
+    REQUEST_PUT,      /* handle, options, envelopes -> descriptors of those put, also on failure */
+    REQUEST_GET,      /* handle, options, capacity -> threshold, browse position, envelopes */
+    REQUEST_COMMIT,   /* savepoint */
+    REQUEST_ROLLBACK, /* savepoint, backout */
+    REQUEST_KINDS
+} request_kind;
+
+typedef enum reply_status {
+    REPLY_OK,
+    REPLY_FAILED,
+    REPLY_MOVED, /* the request was not carried out, and the connection is at an end */
+} reply_status;
+
+/* Empties the buffer and leaves room for the length, which frame_send() fills in. */
+void frame_begin(weir_buffer *frame);
+bool frame_send(int socket, weir_buffer *frame);
+
+/* False if the peer has gone, or sent more than any frame can be. Discard each frame before
+ * receiving the next into the same buffer. */
+bool frame_receive(int socket, weir_buffer *frame, weir_reader *content);
+void frame_discard(weir_buffer *frame);
+
+/* Begins a reply. `error` matters only with REPLY_FAILED. */
+void write_reply_head(weir_buffer *frame, reply_status status, size_t unit_size,
+                      const weir_error *error);
+reply_status read_reply_head(weir_reader *reader, size_t *unit_size, weir_error *error);
+
+void write_envelope(weir_buffer *frame, const weir_envelope *envelope);
+
+/* The envelope is safe to release afterwards, whatever the result. */
+bool read_envelope(weir_reader *reader, weir_envelope *envelope, weir_error *error);
+
+void write_status(weir_buffer *frame, const weir_queue_status *status);
+void read_status(weir_reader *reader, weir_queue_status *status);
+
+void write_put_options(weir_buffer *frame, const weir_put_options *options);
+void read_put_options(weir_reader *reader, weir_put_options *options);
+
+void write_get_options(weir_buffer *frame, const weir_get_options *options);
+void read_get_options(weir_reader *reader, weir_get_options *options);
+
+/* All but `browse_after`, which changes while the rest is kept for opening again. */
+void write_open_options(weir_buffer *frame, const weir_open_options *options);
+
+/* The options point into the frame and into `conditions`. */
+void read_open_options(weir_reader *reader, weir_open_options *options,
+                       const char *conditions[MOST_CONDITIONS]);
+
+/* Strings go with their terminator, so that they can be used where they lie. NULL becomes "". */
+void write_string(weir_buffer *frame, const char *text);
+const char *read_string(weir_reader *reader);
+
+#endif
