@@ -1,0 +1,58 @@
+/* A project's files, loaded into flows and queue definitions. */
+#ifndef WEIR_HOST_PROJECT_H
+#define WEIR_HOST_PROJECT_H
+
+#include <weir/host/flow.h>
+
+/* ---- Variables: those of a file, and then the environment's ---- */
+
+/* The file has NAME=value lines, and may be NULL. Errors give a line but never a value. */
+WEIR_API weir_variables *weir_variables_load(const char *path, weir_error *error);
+WEIR_API void weir_variables_free(weir_variables *variables);
+
+/* ---- Projects ---- */
+
+typedef struct weir_problem {
+    const char *file;
+    int line; /* 0 if it is about the whole file */
+    bool is_warning;
+    const char *text;
+} weir_problem;
+
+typedef struct weir_project {
+    /* By file and line. Warnings are left out if there are errors, which cause many of them. */
+    const weir_problem *problems;
+    size_t problem_count;
+    size_t error_count; /* the rest is of use only if this is 0 */
+
+    const weir_flow *const *flows;
+    size_t flow_count;
+
+    const char *queue_manager; /* NULL if not named */
+    bool auto_create;
+    const weir_queue_definition *queues; /* those that weir.xml defines */
+    size_t queue_count;
+    const weir_queue_use *queue_uses; /* each place that names a queue */
+    size_t queue_use_count;
+} weir_project;
+
+/* All borrowed for the life of the project. */
+typedef struct weir_project_options {
+    const char *path; /* a folder, or one flow file */
+    const weir_registry *registry;
+    const weir_variables *variables;
+    weir_language *language;
+} weir_project_options;
+
+/* Appends the folder that holds the project at that path. */
+WEIR_API void weir_project_folder(const char *path, weir_buffer *folder);
+
+/* NULL only if memory ran out. Faults in the files are the project's problems. */
+WEIR_API weir_project *weir_project_load(const weir_project_options *options, weir_error *error);
+WEIR_API void weir_project_free(weir_project *project);
+
+/* Defines the project's queues. Without autoCreate, one that is only named must exist. */
+WEIR_API bool weir_project_define_queues(const weir_project *project, weir_session *session,
+                                         weir_error *error);
+
+#endif

@@ -1,0 +1,56 @@
+#include "problems.h"
+
+#include <stdlib.h>
+
+static void add(problem_list *list, const weir_error *error, bool is_warning) {
+    weir_problem problem = {
+        .file = weir_arena_copy(list->arena, weir_span_of(error->file)),
+        .line = error->line,
+        .is_warning = is_warning,
+        .text = weir_arena_copy(list->arena, weir_span_of(error->text)),
+    };
+    list->items.failed |= !problem.file || !problem.text;
+    weir_buffer_append(&list->items, &problem, sizeof problem);
+    list->error_count += !is_warning;
+}
+
+static void add_error(weir_reporter *reporter, const weir_error *error) {
+    add((problem_list *)((char *)reporter - offsetof(problem_list, errors)), error, false);
+}
+
+static void add_warning(weir_reporter *reporter, const weir_error *error) {
+    add((problem_list *)((char *)reporter - offsetof(problem_list, warnings)), error, true);
+}
+
+void problems_init(problem_list *list, weir_arena *arena) {
+    *list =
+        (problem_list){.errors.report = add_error, .warnings.report = add_warning, .arena = arena};
+}
+
+static int compare(const void *left, const void *right) {
+    const weir_problem *a = left;
+    const weir_problem *b = right;
+    int by_file = strcmp(a->file, b->file);
+    if (by_file != 0) {
+        return by_file;
+    }
+    return a->line != b->line ? a->line - b->line : strcmp(a->text, b->text);
+}
+
+size_t problems_finish(problem_list *list) {
+    weir_problem *problems = (weir_problem *)list->items.data;
+    size_t count = list->items.length / sizeof *problems;
+    if (count == 0) {
+        return 0;
+    }
+    qsort(problems, count, sizeof *problems, compare);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool is_repeat = kept > 0 && compare(&problems[kept - 1], &problems[i]) == 0;
+        if (!is_repeat && !(problems[i].is_warning && list->error_count > 0)) {
+            problems[kept++] = problems[i];
+        }
+    }
+    list->error_count = list->error_count > 0 ? kept : 0;
+    return kept;
+}

@@ -1,0 +1,20 @@
+/* Collecting all that is wrong with a project, to be shown at once. */
+#ifndef WEIR_FLOWS_PROBLEMS_H
+#define WEIR_FLOWS_PROBLEMS_H
+
+#include <weir/host/project.h>
+
+typedef struct problem_list {
+    weir_reporter errors;
+    weir_reporter warnings;
+    weir_arena *arena;
+    weir_buffer items; /* of weir_problem; `failed` if any could not be kept */
+    size_t error_count;
+} problem_list;
+
+void problems_init(problem_list *list, weir_arena *arena);
+
+/* Sorts the problems and drops repeats, and warnings if there are errors. Returns how many stay. */
+size_t problems_finish(problem_list *list);
+
+#endif

@@ -1,0 +1,161 @@
+/* Finding a project's files, and putting together what they define. */
+#include "loader.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define SETTINGS_FILE "weir.xml"
+
+static bool is_folder(const char *path) {
+    struct stat about;
+    return stat(path, &about) == 0 && S_ISDIR(about.st_mode);
+}
+
+void weir_project_folder(const char *path, weir_buffer *folder) {
+    weir_span name = weir_span_of(path);
+    if (!is_folder(path)) {
+        const char *slash = strrchr(path, '/');
+        name = slash ? (weir_span){path, (size_t)(slash - path) + 1} : WEIR_SPAN(".");
+    }
+    while (name.length > 1 && name.data[name.length - 1] == '/') {
+        name.length--;
+    }
+    weir_buffer_append_span(folder, name);
+}
+
+/* Moves the text into the project's memory, and frees the buffer. */
+static const char *keep(project_loader *loader, weir_buffer *text) {
+    const char *kept =
+        text->failed ? NULL : weir_arena_copy(&loader->arena, weir_buffer_span(text));
+    loader->problems.items.failed |= !kept;
+    weir_buffer_free(text);
+    return kept ? kept : "";
+}
+
+static const char *path_in_folder(project_loader *loader, const char *name) {
+    weir_buffer path = {0};
+    if (strcmp(loader->folder, ".") != 0) {
+        weir_buffer_format(&path, "%s/", loader->folder);
+    }
+    weir_buffer_append_text(&path, name);
+    return keep(loader, &path);
+}
+
+/* Names that start with a dot are editors' and file systems' own. */
+static int is_project_file(const struct dirent *entry) {
+    return entry->d_name[0] != '.' &&
+           (has_flow_suffix(entry->d_name) || strcasecmp(entry->d_name, SETTINGS_FILE) == 0);
+}
+
+/* A single flow file takes only the settings from beside it. */
+static void load_folder(project_loader *loader, bool with_flows) {
+    struct dirent **entries = NULL;
+    int count = scandir(loader->folder, &entries, is_project_file, alphasort);
+    if (count < 0) {
+        weir_error error;
+        weir_error_set_errno(&error, "cannot read the folder");
+        weir_report(&loader->problems.errors, loader->folder, 0, "%s", error.text);
+    } else if (count == 0 && with_flows) {
+        weir_report(&loader->problems.errors, loader->folder, 0,
+                    "this is not a project: it has no *" FLOW_SUFFIX " file and no " SETTINGS_FILE);
+    }
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (!has_flow_suffix(name)) {
+            load_settings_file(loader, path_in_folder(loader, name));
+        } else if (with_flows) {
+            load_flow_file(loader, path_in_folder(loader, name));
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static bool finish(project_loader *loader, weir_error *error) {
+    if (!weir_buffer_check(&loader->problems.items, error) ||
+        !weir_buffer_check(&loader->flows, error) || !weir_buffer_check(&loader->queues, error) ||
+        !weir_buffer_check(&loader->queue_uses, error)) {
+        return false;
+    }
+    weir_project *project = &loader->project;
+    project->problem_count = problems_finish(&loader->problems);
+    project->problems = (const weir_problem *)loader->problems.items.data;
+    project->error_count = loader->problems.error_count;
+    project->flows = (const weir_flow **)loader->flows.data;
+    project->flow_count = loader->flows.length / sizeof(weir_flow *);
+    project->queues = (const weir_queue_definition *)loader->queues.data;
+    project->queue_count = loader->queues.length / sizeof *project->queues;
+    project->queue_uses = (const weir_queue_use *)loader->queue_uses.data;
+    project->queue_use_count = loader->queue_uses.length / sizeof *project->queue_uses;
+    return true;
+}
+
+weir_project *weir_project_load(const weir_project_options *options, weir_error *error) {
+    project_loader *loader = weir_allocated(calloc(1, sizeof *loader), error);
+    if (!loader) {
+        return NULL;
+    }
+    loader->options = *options;
+    loader->project.auto_create = true;
+    problems_init(&loader->problems, &loader->arena);
+    weir_buffer folder = {0};
+    weir_project_folder(options->path, &folder);
+    loader->folder = keep(loader, &folder);
+
+    bool whole_folder = is_folder(options->path);
+    if (!whole_folder) {
+        load_flow_file(loader, options->path);
+    }
+    if (is_folder(loader->folder)) {
+        load_folder(loader, whole_folder);
+    }
+    if (!finish(loader, error)) {
+        weir_project_free(&loader->project);
+        return NULL;
+    }
+    return &loader->project;
+}
+
+void weir_project_free(weir_project *project) {
+    project_loader *loader = (project_loader *)project;
+    if (!loader) {
+        return;
+    }
+    weir_buffer_free(&loader->problems.items);
+    weir_buffer_free(&loader->flows);
+    weir_buffer_free(&loader->queues);
+    weir_buffer_free(&loader->queue_uses);
+    weir_arena_free(&loader->arena);
+    free(loader);
+}
+
+static bool provide_queue(const weir_project *project, const weir_queue_use *use,
+                          weir_session *session, weir_error *error) {
+    if (project->auto_create) {
+        weir_queue_definition definition = weir_default_queue;
+        weir_span_copy(weir_span_of(use->name), definition.name, sizeof definition.name);
+        return weir_session_define(session, &definition, false, error);
+    }
+    weir_buffer status = {0};
+    bool exists = weir_session_inquire(session, use->name, &status, error);
+    weir_buffer_free(&status);
+    if (!exists) {
+        weir_error_prefix(error, "autoCreate is false");
+        weir_error_locate(error, use->file, use->line);
+    }
+    return exists;
+}
+
+bool weir_project_define_queues(const weir_project *project, weir_session *session,
+                                weir_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < project->queue_count; i++) {
+        ok = weir_session_define(session, &project->queues[i], true, error);
+    }
+    for (size_t i = 0; ok && i < project->queue_use_count; i++) {
+        ok = provide_queue(project, &project->queue_uses[i], session, error);
+    }
+    return ok;
+}

@@ -1,0 +1,159 @@
+/* weir.xml: the queue manager and its queues. */
+#include "loader.h"
+
+enum {
+    LARGEST_COUNT = 999999999
+};
+
+static const weir_property manager_properties[] = {
+    {
+        .name = "name",
+        .type = WEIR_PROPERTY_TEXT,
+        .offset = offsetof(weir_project, queue_manager),
+    },
+    {
+        .name = "autoCreate",
+        .type = WEIR_PROPERTY_BOOLEAN,
+        .offset = offsetof(weir_project, auto_create),
+    },
+    {0},
+};
+
+typedef struct queue_settings {
+    weir_queue_definition definition;
+    const char *name;
+    const char *backout_queue;
+    bool persistent;
+} queue_settings;
+
+static const weir_property queue_properties[] = {
+    {
+        .name = "name",
+        .type = WEIR_PROPERTY_TEXT,
+        .offset = offsetof(queue_settings, name),
+        .required = true,
+    },
+    {
+        .name = "maxDepth",
+        .type = WEIR_PROPERTY_INTEGER,
+        .offset = offsetof(queue_settings, definition.max_depth),
+        .maximum = LARGEST_COUNT,
+    },
+    {
+        .name = "maxMessageLength",
+        .type = WEIR_PROPERTY_SIZE,
+        .offset = offsetof(queue_settings, definition.max_message_length),
+        .maximum = WEIR_MAX_BODY_SIZE,
+    },
+    {
+        .name = "backoutThreshold",
+        .type = WEIR_PROPERTY_INTEGER,
+        .offset = offsetof(queue_settings, definition.backout_threshold),
+        .maximum = LARGEST_COUNT,
+    },
+    {
+        .name = "backoutQueue",
+        .type = WEIR_PROPERTY_TEXT,
+        .offset = offsetof(queue_settings, backout_queue),
+    },
+    {
+        .name = "defaultPriority",
+        .type = WEIR_PROPERTY_INTEGER,
+        .offset = offsetof(queue_settings, definition.default_priority),
+        .maximum = 9,
+    },
+    {
+        .name = "persistent",
+        .type = WEIR_PROPERTY_BOOLEAN,
+        .offset = offsetof(queue_settings, persistent),
+        .fallback = "true",
+    },
+    {0},
+};
+
+/* A name that was not given is fine here. */
+static bool check_name(const weir_binder *binder, const weir_element *element, const char *name) {
+    weir_error error;
+    if (name && !weir_queue_name_check(weir_span_of(name), &error)) {
+        weir_report(binder->errors, element->file, element->line, "%s", error.text);
+        return false;
+    }
+    return true;
+}
+
+static void read_manager(project_loader *loader, const weir_binder *binder,
+                         const weir_element *element) {
+    weir_bind(binder, element, manager_properties, &loader->project);
+    check_name(binder, element, loader->project.queue_manager);
+}
+
+static bool is_defined(const project_loader *loader, const char *name) {
+    const weir_queue_definition *queues = (const weir_queue_definition *)loader->queues.data;
+    for (size_t i = 0; i < loader->queues.length / sizeof *queues; i++) {
+        if (strcmp(queues[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_queue(project_loader *loader, const weir_binder *binder,
+                       const weir_element *element) {
+    queue_settings settings = {.definition = weir_default_queue};
+    weir_queue_definition *definition = &settings.definition;
+    weir_bind(binder, element, queue_properties, &settings);
+    bool named = check_name(binder, element, settings.name) && settings.name;
+    if (!check_name(binder, element, settings.backout_queue) || !named) {
+        return;
+    }
+    if (is_defined(loader, settings.name)) {
+        weir_report(binder->errors, element->file, element->line, "the queue %s is defined twice",
+                    settings.name);
+    }
+    if (settings.backout_queue) {
+        if (strcmp(settings.backout_queue, settings.name) == 0) {
+            weir_report(binder->errors, element->file, element->line,
+                        "%s cannot be its own backoutQueue", settings.name);
+        }
+        weir_queue_use use = {settings.backout_queue, element->file, element->line};
+        weir_buffer_append(&loader->queue_uses, &use, sizeof use);
+        weir_span_copy(weir_span_of(use.name), definition->backout_queue,
+                       sizeof definition->backout_queue);
+    }
+    weir_span_copy(weir_span_of(settings.name), definition->name, sizeof definition->name);
+    definition->default_persistence = settings.persistent;
+    weir_buffer_append(&loader->queues, definition, sizeof *definition);
+}
+
+static void read_element(project_loader *loader, const weir_binder *binder,
+                         const weir_element *element) {
+    static const struct {
+        const char *name;
+        void (*read)(project_loader *, const weir_binder *, const weir_element *);
+    } kinds[] = {
+        {"queueManager", read_manager},
+        {"queue", read_queue},
+    };
+    weir_suggestion nearest = {.wanted = weir_span_of(element->name)};
+    for (size_t i = 0; i < WEIR_COUNT(kinds); i++) {
+        if (strcmp(element->name, kinds[i].name) == 0) {
+            kinds[i].read(loader, binder, element);
+            weir_refuse_children(binder, element);
+            return;
+        }
+        weir_suggest(&nearest, kinds[i].name);
+    }
+    weir_report(binder->errors, element->file, element->line, "<weir> cannot hold <%s>%s",
+                element->name, nearest.hint);
+}
+
+void load_settings_file(project_loader *loader, const char *path) {
+    document file;
+    if (!document_load(loader, path, "weir", &file)) {
+        return;
+    }
+    weir_bind(&file.binder, file.root, NULL, NULL);
+    for (const weir_element *each = file.root->children; each; each = each->next) {
+        read_element(loader, &file.binder, each);
+    }
+}
