@@ -1,0 +1,18 @@
+add_executable(weir_program
+    command_line.c loaded_project.c main.c matching.c message_source.c output.c
+    commands/check.c commands/eval.c commands/get.c commands/put.c commands/queues.c
+    commands/requeue.c commands/run.c
+    json/read_envelope.c json/write_envelope.c json/writer.c
+    store/client.c store/data_directory.c store/events.c store/host.c store/keeper.c)
+
+target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(weir_program PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weir_program PRIVATE weir PkgConfig::popt PkgConfig::yajl)
+
+# The library is found relative to the program, so any prefix works and can be moved.
+file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(weir_program PROPERTIES
+    OUTPUT_NAME weir
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    INSTALL_RPATH "$ORIGIN/${library_from_program}")
+install(TARGETS weir_program RUNTIME)

@@ -1,0 +1,105 @@
+#include "command_line.h"
+
+#include <stdlib.h>
+#include <weir/text.h>
+
+#define DEFAULT_DATA ".weir"
+
+static void print_error(const char *text) {
+    weir_buffer line = {0};
+    weir_append_printable(&line, weir_span_of(text));
+    fprintf(stderr, "weir: %s\n", line.failed ? text : weir_buffer_text(&line));
+    weir_buffer_free(&line);
+}
+
+exit_status fail_with(const weir_error *error) {
+    char line[WEIR_ERROR_LINE_SIZE];
+    print_error(weir_error_describe(error, line));
+    return EXIT_FAILED;
+}
+
+exit_status fail_usage(const invocation *call, const char *format, ...) {
+    char text[WEIR_ERROR_LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    print_error(text);
+    fprintf(stderr, "Try 'weir %s --help'.\n", call->command->name);
+    return EXIT_USAGE;
+}
+
+size_t count_strings(const char *const *list) {
+    size_t count = 0;
+    while (list && list[count]) {
+        count++;
+    }
+    return count;
+}
+
+static exit_status print_help(poptContext parser, const command *chosen) {
+    char usage[128];
+    snprintf(usage, sizeof usage, "%s%s%s [OPTION...]", chosen->name,
+             chosen->operands[0] != '\0' ? " " : "", chosen->operands);
+    poptSetOtherOptionHelp(parser, usage);
+    printf("%s.\n\n", chosen->summary);
+    poptPrintHelp(parser, stdout, 0);
+    printf("\nExample:\n  %s\n", chosen->example);
+    return EXIT_DONE;
+}
+
+static exit_status refuse_option(const invocation *call, poptContext parser, int problem) {
+    const char *option = poptBadOption(parser, POPT_BADOPTION_NOALIAS);
+    weir_suggestion nearest = {0};
+    weir_span_split(weir_span_of(option), '=', &nearest.wanted, &(weir_span){0});
+    for (const struct poptOption *each = call->command->options; each->longName; each++) {
+        char spelled[64];
+        snprintf(spelled, sizeof spelled, "--%s", each->longName);
+        weir_suggest(&nearest, spelled);
+    }
+    return fail_usage(call, "%s: %s%s", option, poptStrerror(problem),
+                      problem == POPT_ERROR_BADOPT ? nearest.hint : "");
+}
+
+static exit_status run_with_operands(invocation *call) {
+    const command *chosen = call->command;
+    if (call->operand_count < chosen->fewest_operands) {
+        return fail_usage(call, "%s needs %s", chosen->name, chosen->operands);
+    }
+    if (call->operand_count > chosen->most_operands) {
+        return fail_usage(call, "unexpected argument '%s'", call->operands[chosen->most_operands]);
+    }
+    if (!call->data) {
+        const char *from_environment = getenv("WEIR_DATA");
+        call->data =
+            from_environment && from_environment[0] != '\0' ? from_environment : DEFAULT_DATA;
+    }
+    return chosen->run(call);
+}
+
+exit_status command_invoke(const command *chosen, int count, const char **arguments) {
+    char *data = NULL;
+    int wants_help = 0;
+    const struct poptOption common[] = {
+        {"data", 0, POPT_ARG_STRING, &data, 0,
+         "the store (default: $WEIR_DATA, or " DEFAULT_DATA ")", "DIR"},
+        {"help", 'h', POPT_ARG_NONE, &wants_help, 0, "show this help", NULL},
+        POPT_TABLEEND,
+    };
+    const struct poptOption options[] = {
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)chosen->options, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)common, 0, NULL, NULL},
+        POPT_TABLEEND,
+    };
+    poptContext parser = poptGetContext("weir", count, arguments, options, POPT_CONTEXT_NO_EXEC);
+    int result = poptGetNextOpt(parser);
+    invocation call = {.command = chosen, .operands = poptGetArgs(parser), .data = data};
+    call.operand_count = (int)count_strings(call.operands);
+
+    exit_status status = result < -1  ? refuse_option(&call, parser, result)
+                         : wants_help ? print_help(parser, chosen)
+                                      : run_with_operands(&call);
+    poptFreeContext(parser);
+    free(data);
+    return status;
+}

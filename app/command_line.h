@@ -1,0 +1,54 @@
+/* What a command of the weir program is, and how it ends. */
+#ifndef WEIR_APP_COMMAND_LINE_H
+#define WEIR_APP_COMMAND_LINE_H
+
+#include <popt.h>
+#include <weir/error.h>
+
+typedef enum exit_status {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_NO_MESSAGE = 3,
+} exit_status;
+
+typedef struct command command;
+
+typedef struct invocation {
+    const command *command;
+    const char *const *operands;
+    int operand_count;
+    const char *data; /* the store's directory */
+} invocation;
+
+struct command {
+    const char *name;
+    const char *operands; /* as its help shows them */
+    const char *summary;
+    const char *example;
+    int fewest_operands;
+    int most_operands;
+    const struct poptOption *options;
+    exit_status (*run)(const invocation *call);
+};
+
+extern const command check_command;
+extern const command eval_command;
+extern const command run_command;
+extern const command put_command;
+extern const command get_command;
+extern const command browse_command;
+extern const command requeue_command;
+extern const command queues_command;
+
+/* Parses the command's arguments, the first of which is ignored, and runs it. */
+exit_status command_invoke(const command *chosen, int count, const char **arguments);
+
+/* Each prints to standard error, and gives the status to exit with. */
+exit_status fail_with(const weir_error *error);
+exit_status fail_usage(const invocation *call, const char *format, ...) WEIR_PRINTF(2, 3);
+
+/* The length of a list that an option has collected, which is NULL if it was never given. */
+size_t count_strings(const char *const *list);
+
+#endif

@@ -1,0 +1,73 @@
+/* weir check: all that is wrong with a project, without running it. */
+#include "command_line.h"
+#include "loaded_project.h"
+#include "output.h"
+#include "json/writer.h"
+
+static struct {
+    const char *variables;
+    int json;
+} given;
+
+static void write_json(const weir_project *project, weir_buffer *text) {
+    yajl_gen json = json_writer_new(text);
+    if (!json) {
+        return;
+    }
+    for (size_t i = 0; i < project->problem_count; i++) {
+        const weir_problem *problem = &project->problems[i];
+        yajl_gen_map_open(json);
+        json_text_member(json, "file", problem->file);
+        json_integer_member(json, "line", problem->line);
+        json_text_member(json, "severity", problem->is_warning ? "warning" : "error");
+        json_text_member(json, "text", problem->text);
+        yajl_gen_map_close(json);
+        json_end_line(json);
+    }
+    yajl_gen_free(json);
+}
+
+static bool report(const weir_project *project, weir_error *error) {
+    weir_buffer text = {0};
+    if (given.json) {
+        write_json(project, &text);
+        return output_finish(&text, error);
+    }
+    project_print_problems(project);
+    if (project->error_count == 0) {
+        weir_buffer_format(&text, "%zu flow%s ok\n", project->flow_count,
+                           project->flow_count == 1 ? "" : "s");
+    }
+    return output_finish(&text, error);
+}
+
+static exit_status run(const invocation *call) {
+    const char *path = call->operand_count > 0 ? call->operands[0] : ".";
+    loaded_project loaded;
+    weir_error error;
+    exit_status status = EXIT_DONE;
+    if (!project_open(&loaded, path, given.variables, &error) || !report(loaded.project, &error)) {
+        status = fail_with(&error);
+    } else if (loaded.project->error_count > 0) {
+        status = EXIT_FAILED;
+    }
+    project_close(&loaded);
+    return status;
+}
+
+static const struct poptOption options[] = {
+    {"vars", 0, POPT_ARG_STRING, &given.variables, 0, "read NAME=value lines from this file",
+     "FILE"},
+    {"json", 0, POPT_ARG_NONE, &given.json, 0, "print a line of JSON for each problem", NULL},
+    POPT_TABLEEND,
+};
+
+const command check_command = {
+    .name = "check",
+    .operands = "[PROJECT]",
+    .summary = "Report every error in a project, with its file and line",
+    .example = "weir check my-project --vars production.vars",
+    .most_operands = 1,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,37 @@
+#include "json/writer.h"
+
+static void append(void *text, const char *bytes, size_t length) {
+    weir_buffer_append(text, bytes, length);
+}
+
+yajl_gen json_writer_new(weir_buffer *text) {
+    yajl_gen json = yajl_gen_alloc(NULL);
+    if (json) {
+        yajl_gen_config(json, yajl_gen_print_callback, append, text);
+    } else {
+        text->failed = true;
+    }
+    return json;
+}
+
+void json_text(yajl_gen json, weir_span text) {
+    yajl_gen_string(json, (const unsigned char *)text.data, text.length);
+}
+
+void json_key(yajl_gen json, const char *name) {
+    json_text(json, weir_span_of(name));
+}
+
+void json_text_member(yajl_gen json, const char *name, const char *text) {
+    json_key(json, name);
+    json_text(json, weir_span_of(text));
+}
+
+void json_integer_member(yajl_gen json, const char *name, int64_t number) {
+    json_key(json, name);
+    yajl_gen_integer(json, number);
+}
+
+void json_end_line(yajl_gen json) {
+    yajl_gen_reset(json, "\n");
+}

@@ -1,0 +1,21 @@
+/* Writing JSON values, one to a line, into a buffer. */
+#ifndef WEIR_APP_JSON_WRITER_H
+#define WEIR_APP_JSON_WRITER_H
+
+#include <weir/envelope.h>
+#include <yajl/yajl_gen.h>
+
+/* If this gives NULL, the buffer is marked as failed. Free it with yajl_gen_free(). */
+yajl_gen json_writer_new(weir_buffer *text);
+
+/* The text must be UTF-8. */
+void json_text(yajl_gen json, weir_span text);
+void json_key(yajl_gen json, const char *name);
+void json_text_member(yajl_gen json, const char *name, const char *text);
+void json_integer_member(yajl_gen json, const char *name, int64_t number);
+void json_end_line(yajl_gen json);
+
+/* {"MQMD":{...},"Properties":{...},"body":"..."} and a line end. */
+void json_write_envelope(yajl_gen json, const weir_envelope *envelope, weir_buffer *text);
+
+#endif

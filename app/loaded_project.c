@@ -1,0 +1,71 @@
+#include "loaded_project.h"
+
+#include <stdio.h>
+#include <weir/host/builtin_nodes.h>
+#include <weir/host/lua.h>
+
+static bool register_types(weir_registry *registry, weir_error *error) {
+    for (const weir_node_type *const *type = weir_builtin_nodes(); *type; type++) {
+        if (!weir_registry_add(registry, *type, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static weir_language *new_language(const char *path, const weir_variables *variables,
+                                   weir_error *error) {
+    weir_buffer folder = {0};
+    weir_project_folder(path, &folder);
+    weir_lua_options options = {
+        .directory = weir_buffer_text(&folder),
+        .variables = variables,
+        .clock = weir_system_clock(),
+    };
+    weir_language *language =
+        weir_buffer_check(&folder, error) ? weir_lua_new(&options, error) : NULL;
+    weir_buffer_free(&folder);
+    return language;
+}
+
+bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
+                  weir_error *error) {
+    *loaded = (loaded_project){0};
+    if (!register_types(&loaded->registry, error) ||
+        !(loaded->variables = weir_variables_load(variables_file, error)) ||
+        !(loaded->language = new_language(path, loaded->variables, error))) {
+        return false;
+    }
+    weir_project_options options = {
+        .path = path,
+        .registry = &loaded->registry,
+        .variables = loaded->variables,
+        .language = loaded->language,
+    };
+    loaded->project = weir_project_load(&options, error);
+    return loaded->project != NULL;
+}
+
+void project_close(loaded_project *loaded) {
+    weir_project_free(loaded->project);
+    if (loaded->language) {
+        loaded->language->free(loaded->language);
+    }
+    weir_variables_free(loaded->variables);
+    weir_registry_free(&loaded->registry);
+}
+
+void project_print_problems(const weir_project *project) {
+    for (size_t i = 0; i < project->problem_count; i++) {
+        const weir_problem *problem = &project->problems[i];
+        weir_buffer line = {0};
+        weir_buffer_append_text(&line, problem->file);
+        if (problem->line > 0) {
+            weir_buffer_format(&line, ":%d", problem->line);
+        }
+        weir_buffer_append_text(&line, problem->is_warning ? ": warning: " : ": ");
+        weir_append_printable(&line, weir_span_of(problem->text));
+        fprintf(stderr, "%s\n", weir_buffer_text(&line));
+        weir_buffer_free(&line);
+    }
+}

@@ -1,0 +1,22 @@
+/* A project, together with the node types, variables and language that it was loaded with. */
+#ifndef WEIR_APP_LOADED_PROJECT_H
+#define WEIR_APP_LOADED_PROJECT_H
+
+#include <weir/host/project.h>
+
+typedef struct loaded_project {
+    weir_registry registry;
+    weir_variables *variables;
+    weir_language *language;
+    weir_project *project;
+} loaded_project;
+
+/* Faults in the project's files are its problems, not a failure. Free it whatever the result. */
+bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
+                  weir_error *error);
+void project_close(loaded_project *loaded);
+
+/* To standard error, as "file:line: text". */
+void project_print_problems(const weir_project *project);
+
+#endif

@@ -1,0 +1,133 @@
+#include "store/data_directory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+#include <weir/span.h>
+
+#define SOCKET_FILE "weir.sock"
+
+enum {
+    DIRECTORY_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC,
+    PATIENCE = 60000,
+};
+
+bool data_directory_has_store(const char *path) {
+    char store[PATH_MAX];
+    snprintf(store, sizeof store, "%s/" STORE_FILE, path);
+    return access(store, F_OK) == 0 || errno != ENOENT;
+}
+
+/* A new directory survives a power cut only once its parent has been synced. */
+static bool make_directory(const char *path, mode_t mode) {
+    if (mkdir(path, mode) != 0) {
+        return errno == EEXIST;
+    }
+    char parent_path[PATH_MAX + sizeof "/.."];
+    snprintf(parent_path, sizeof parent_path, "%s/..", path);
+    int parent = open(parent_path, DIRECTORY_FLAGS);
+    bool synced = parent >= 0 && fsync(parent) == 0;
+    if (parent >= 0) {
+        close(parent);
+    }
+    return synced;
+}
+
+static bool make_directories(const char *path) {
+    char prefix[PATH_MAX];
+    weir_span_copy(weir_span_of(path), prefix, sizeof prefix);
+    for (char *slash = prefix; *slash != '\0' && (slash = strchr(slash + 1, '/')) && slash[1];) {
+        *slash = '\0';
+        if (!make_directory(prefix, 0777)) {
+            return false;
+        }
+        *slash = '/';
+    }
+    return make_directory(prefix, 0770);
+}
+
+bool data_directory_open(data_directory *directory, const char *path, weir_error *error) {
+    *directory = (data_directory){.path = path, .descriptor = open(path, DIRECTORY_FLAGS)};
+    if (directory->descriptor < 0 && errno == ENOENT && make_directories(path)) {
+        directory->descriptor = open(path, DIRECTORY_FLAGS);
+    }
+    return directory->descriptor >= 0 ||
+           weir_fail_errno(error, "cannot use %s as the data directory", path);
+}
+
+void data_directory_close(data_directory *directory) {
+    if (directory->descriptor >= 0) {
+        close(directory->descriptor);
+    }
+    directory->descriptor = -1;
+}
+
+bool data_directory_try_lock(const data_directory *directory, bool *locked, weir_error *error) {
+    *locked = flock(directory->descriptor, LOCK_EX | LOCK_NB) == 0;
+    return *locked || errno == EWOULDBLOCK ||
+           weir_fail_errno(error, "cannot lock %s", directory->path);
+}
+
+/* A socket's path may have only 107 bytes, so it is given by way of the open directory. */
+static struct sockaddr_un socket_address(const data_directory *directory) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" SOCKET_FILE,
+             directory->descriptor);
+    return address;
+}
+
+int data_directory_listen(const data_directory *directory, weir_error *error) {
+    struct sockaddr_un address = socket_address(directory);
+    unlinkat(directory->descriptor, SOCKET_FILE, 0);
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener >= 0 && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+        fchmodat(directory->descriptor, SOCKET_FILE, 0660, 0) == 0 &&
+        listen(listener, SOMAXCONN) == 0) {
+        return listener;
+    }
+    weir_error_set_errno(error, "cannot listen on %s/" SOCKET_FILE, directory->path);
+    if (listener >= 0) {
+        close(listener);
+    }
+    return -1;
+}
+
+void data_directory_stop_listening(const data_directory *directory, int listener) {
+    unlinkat(directory->descriptor, SOCKET_FILE, 0);
+    close(listener);
+}
+
+bool data_directory_connect(const data_directory *directory, int *connected, weir_error *error) {
+    struct sockaddr_un address = socket_address(directory);
+    *connected = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (*connected >= 0 && connect(*connected, (struct sockaddr *)&address, sizeof address) == 0) {
+        return true;
+    }
+    bool no_one_there = errno == ENOENT || errno == ECONNREFUSED;
+    weir_error_set_errno(error, "cannot connect to %s/" SOCKET_FILE, directory->path);
+    if (*connected >= 0) {
+        close(*connected);
+    }
+    *connected = -1;
+    return no_one_there;
+}
+
+bool data_directory_pace(const data_directory *directory, int attempt, int pause,
+                         weir_error *error) {
+    if (attempt * pause > PATIENCE) {
+        return weir_fail(error, WEIR_ERROR_SYSTEM,
+                         "the store in %s is locked by a process that does not answer",
+                         directory->path);
+    }
+    if (attempt > 0) {
+        poll(NULL, 0, pause);
+    }
+    return true;
+}
