@@ -1,7 +1,7 @@
 weir_component(weir_message
     SOURCES clone.c copy.c describe.c document.c domain.c edit.c field.c heap.c message.c mqmd.c
-            part.c path.c path_compile.c properties.c root.c selector.c siblings.c tree.c
-            workspace.c
+            part.c path.c path_compile.c properties.c root.c selector.c sibling_index.c siblings.c
+            tree.c workspace.c
             blob/blob.c
             xml/encoding.c xml/entities.c xml/parse.c xml/references.c xml/sax.c xml/syntax.c
             xml/write.c xml/xml.c

@@ -215,7 +215,7 @@ static bool start(cloner *copy, weir_field target, weir_error *error) {
     }
     tree_node holder = {
         .kind = node->kind,
-        .flags = node->flags,
+        .flags = node->flags & (uint8_t)~NODE_ENCODED,
         .depth = node->depth,
         .domain = node->domain,
         .binding = node->binding,

@@ -93,6 +93,7 @@ static bool take_charset(weir_message *message, weir_field source, weir_error *e
 static bool copy_document(weir_field target, weir_field source, weir_error *error) {
     const message_part *from = field_node(source)->part;
     weir_span unedited = node_source(field_node(source));
+    uint8_t encoded = field_node(source)->flags & NODE_ENCODED;
     tree_editor editor;
     if (!weir_editor_open(&editor, target.message, (node_id)target.id, error)) {
         return false;
@@ -108,6 +109,7 @@ static bool copy_document(weir_field target, weir_field source, weir_error *erro
     part->encoding = from->encoding;
     part->top = (node_id)target.id;
     top->part = part;
+    top->flags |= encoded;
     node_set_source(top, unedited);
     part_slot *slot = weir_root_slot_of(target);
     if (!slot) {

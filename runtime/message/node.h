@@ -34,6 +34,7 @@ enum node_flag {
     NODE_BARE = 1 << 4,    /* was created by a name without a prefix */
     NODE_IMPLIED = 1 << 5, /* a declaration that is written only where it is not in scope */
     NODE_PROLOG = 1 << 6,  /* a gap that is written only outside a document's root */
+    NODE_ENCODED = 1 << 7, /* a top whose prolog still goes with its part's encoding */
 };
 
 typedef struct name_binding {
@@ -56,7 +57,7 @@ typedef struct tree_node {
     /* Gaps form rings, each known by its last, so two are joined in constant time. */
     node_id lead;        /* the gaps before this element */
     node_id tail;        /* the gaps after its last child; without children, they spell its value */
-    uint32_t stamp;      /* names this state of the list of children; see siblings.c */
+    uint32_t stamp;      /* names this state of the list of children; see sibling_index.h */
     uint32_t era;        /* how often the children were all dropped */
     uint32_t parent_era; /* differs from the parent's era once this node was dropped */
     uint16_t depth;

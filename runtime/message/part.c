@@ -63,7 +63,7 @@ bool weir_part_parse(message_part *part, uint8_t top_flags, weir_error *error) {
         return weir_fail(error, WEIR_ERROR_LIMIT, "%zu bytes of %s are more than the limit of %zu",
                          bytes.length, part->domain->name, part->domain->largest);
     }
-    node_id top = add_top(part, top_flags, error);
+    node_id top = add_top(part, top_flags | NODE_ENCODED, error);
     if (!top || !part->domain->parse(part->heap, top, error)) {
         remember_failure(part, error);
         return false;
@@ -135,6 +135,6 @@ bool weir_slot_save(weir_message *message, part_slot *slot, weir_blob **bytes, w
         keeper->written = written;
         keeper->written_charset = charset;
     }
-    *bytes = weir_blob_retain(keeper->written);
+    *bytes = weir_blob_span(keeper->written).length > 0 ? weir_blob_retain(keeper->written) : NULL;
     return true;
 }

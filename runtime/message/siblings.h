@@ -21,7 +21,4 @@ node_id weir_siblings_from(const weir_message *message, node_id id, const name_s
 void weir_siblings_added(weir_message *message, tree_node *parent, node_id id);
 void weir_siblings_removing(weir_message *message, tree_node *parent, node_id id);
 
-/* Frees the workspace's indexes. */
-void weir_siblings_forget(weir_workspace *workspace);
-
 #endif

@@ -292,6 +292,7 @@ tree_node *weir_tree_empty(tree_editor *editor, node_id id) {
         node->era++;
         node->stamp = ++editor->heap->pool->stamp;
         node->property_type = 0;
+        node->flags &= (uint8_t)~NODE_ENCODED;
     }
     return node;
 }

@@ -1,5 +1,5 @@
 /* Workspaces, and the beginning and end of versions. */
-#include "message/siblings.h"
+#include "message/sibling_index.h"
 #include "message/tree.h"
 
 #include <stdlib.h>
@@ -141,10 +141,11 @@ void weir_message_free(weir_message *message) {
     }
     weir_workspace *workspace = message->workspace;
     weir_tree_drop_revisions(message);
+    weir_index_end_version(message);
     if (message->parent) {
         leave_parent(message);
     } else {
-        weir_siblings_forget(workspace);
+
         weir_heap_reset(&message->environment_heap);
     }
     weir_slot_assign(&message->properties, NULL);

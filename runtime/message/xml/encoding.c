@@ -204,10 +204,11 @@ static bool convert_in_place(const text_encoding *to, weir_buffer *bytes, size_t
     return ok && weir_buffer_check(bytes, error);
 }
 
-bool weir_xml_encode(const message_part *part, const weir_charset *charset, weir_buffer *bytes,
+bool weir_xml_encode(const tree_node *top, const weir_charset *charset, weir_buffer *bytes,
                      size_t start, weir_error *error) {
-    text_encoding to = part->encoding;
-    if (!charset || !part->bytes || !weir_same_charset(part->charset, *charset)) {
+    text_encoding to = top->part->encoding;
+    if (!charset || !(top->flags & NODE_ENCODED) ||
+        !weir_same_charset(top->part->charset, *charset)) {
         to = (text_encoding){.charset = charset ? *charset : (weir_charset){0}};
         relabel(bytes, start, is_utf8(&to), charset && is_utf8(&to));
     }

@@ -8,10 +8,10 @@
 /* Gives the part's text, which lasts as long as its heap, and notes its encoding. */
 bool weir_xml_decode(message_part *part, weir_span *text, weir_error *error);
 
-/* Turns the document that the buffer holds from `start` on into its bytes. It keeps the part's
- * encoding if `charset` is the part's. Otherwise it is in `charset`, or UTF-8 given NULL, and its
- * mark and declaration no longer say anything else. */
-bool weir_xml_encode(const message_part *part, const weir_charset *charset, weir_buffer *bytes,
+/* Turns the document that the buffer holds from `start` on into its bytes. It keeps the encoding
+ * that it was parsed from, if it has its own prolog and `charset` is as it was. Otherwise it is in
+ * `charset`, or UTF-8 given NULL, and its mark and declaration no longer say anything else. */
+bool weir_xml_encode(const tree_node *top, const weir_charset *charset, weir_buffer *bytes,
                      size_t start, weir_error *error);
 
 /* Appends the text in an encoding, or fails on a character that it lacks. */

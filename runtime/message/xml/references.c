@@ -28,6 +28,8 @@ static bool lacks(escaper *self, uint32_t character, weir_span spelled) {
         self->known[slot].character = character;
         self->known[slot].is_lacking =
             !weir_xml_convert(self->encoding, spelled, &self->trial, &error);
+        self->output->failed |=
+            self->known[slot].is_lacking && weir_error_is(&error, WEIR_ERROR_SYSTEM);
     }
     return self->known[slot].is_lacking;
 }

@@ -36,12 +36,27 @@ static void write_value(writer *self, const tree_node *node) {
     }
 }
 
+/* Texts that meet where an element was removed must not form "]]>", nor one line end of two. */
+static void keep_apart(weir_buffer *output, weir_span next) {
+    char *last = output->length > 0 ? &output->data[output->length - 1] : NULL;
+    if (last && *last == '\r' && weir_span_skip(&next, "\n")) {
+        *last = '\n';
+    } else if (last && *last == ']' &&
+               (weir_span_skip(&next, ">") || weir_span_skip(&next, "]>"))) {
+        output->length--;
+        weir_buffer_append_text(output, "&#93;");
+    }
+}
+
 static void write_gaps(writer *self, node_id ring, bool outside_root) {
     for (node_id id = 0; (id = tree_next_gap(self->message, ring, id));) {
         const tree_node *gap = tree_view(self->message, id);
         if (!gap->source) {
             write_value(self, gap);
         } else if (outside_root || !(gap->flags & NODE_PROLOG)) {
+            if (gap->next != id) {
+                keep_apart(self->output, node_source(gap));
+            }
             weir_buffer_append_span(self->output, node_source(gap));
         }
     }
@@ -214,5 +229,5 @@ bool weir_xml_write(weir_field top, const weir_charset *charset, weir_buffer *by
     bool ok = weir_buffer_check(self.scope, error) && weir_buffer_check(bytes, error);
     weir_buffer_clear(self.scope);
     weir_arena_free(&self.invented);
-    return ok && weir_xml_encode(document->part, charset, bytes, start, error);
+    return ok && weir_xml_encode(document, charset, bytes, start, error);
 }

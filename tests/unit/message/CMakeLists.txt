@@ -1,0 +1,13 @@
+add_compile_options(-Wno-shadow) # the tests' `error` and `message` are also parameters' names
+
+add_library(message_fixture STATIC fixture.c)
+target_link_libraries(message_fixture PUBLIC test_support weir_message_archive)
+target_compile_options(message_fixture PRIVATE -Wno-conversion -Wno-pedantic -Wno-format-extra-args)
+
+foreach(topic blob copy fields headers memory model paths versions wide xml_encoding xml_parse
+        xml_write)
+    weir_unit_test(message_${topic}_test weir_message ${topic}_test.c)
+    target_link_libraries(message_${topic}_test PRIVATE message_fixture)
+endforeach()
+
+target_link_options(message_memory_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -1,0 +1,117 @@
+/* Parents with very many children. Each loop is long enough that a search from the start at every
+ * step would not finish within the suite's timeout. */
+#include "message/fixture.h"
+
+#include <stdio.h>
+
+enum {
+    WIDTH = 200000
+};
+
+/* Check records each assertion that passes, which is too slow for these loops. */
+#define require(condition) ((condition) ? (void)0 : ck_abort_msg("%s: %s", #condition, error.text))
+
+static weir_field nth(weir_field parent, const char *name, size_t position) {
+    weir_field child;
+    require(weir_field_child_at(parent, weir_span_of(name), position, &child, &error));
+    return child;
+}
+
+static void add(weir_field parent, const char *name, int64_t number) {
+    weir_field child;
+    require(weir_field_append(parent, weir_span_of(name), &child, &error));
+    require(weir_field_set(child, weir_integer_value(number), &error));
+}
+
+static int64_t number_at(weir_field parent, const char *name, size_t position) {
+    weir_value value = weir_field_value(nth(parent, name, position));
+    return value.kind == WEIR_VALUE_INTEGER ? value.integer : -1;
+}
+
+static weir_field two_long_runs(void) {
+    weir_field list = target("Local.List");
+    for (int64_t i = 1; i <= WIDTH; i++) {
+        add(list, "a", i);
+        add(list, "b", -i);
+    }
+    return list;
+}
+
+START_TEST(positions_in_either_order_are_cheap) {
+    weir_field list = two_long_runs();
+    for (int64_t i = 1; i <= WIDTH; i++) {
+        require(number_at(list, "a", i) == i);
+        require(number_at(list, "a", 1) == 1);
+        require(number_at(list, "b", WIDTH + 1 - i) == i - WIDTH - 1);
+        require(!weir_field_exists(nth(list, "absent", 1)));
+    }
+    require(!weir_field_exists(nth(list, "a", WIDTH + 1)));
+}
+END_TEST
+
+START_TEST(removal_in_order_is_cheap_and_leaves_the_input) {
+    weir_field before = two_long_runs();
+    enter_fork();
+    weir_field list = at("Local.List");
+    for (int64_t i = 1; i <= WIDTH; i++) {
+        require(number_at(list, "b", 1) == -i);
+        require(weir_field_remove_child(list, WEIR_SPAN("b"), &error));
+        require(number_at(before, "b", i) == -i);
+    }
+    for (int64_t i = 1; i <= WIDTH / 2; i++) {
+        require(weir_field_remove(nth(list, "a", i), &error));
+        require(number_at(list, "a", i) == 2 * i);
+    }
+    require(!weir_field_exists(nth(list, "b", 1)));
+}
+END_TEST
+
+START_TEST(white_space_does_not_pile_up_in_front) {
+    load_xml(formatted("<r>%s</r>", repeated("\n<a/>", WIDTH)));
+    weir_field root = at("Root.XML.r");
+    for (size_t i = 0; i < WIDTH; i++) {
+        require(weir_field_remove_child(root, WEIR_SPAN("a"), &error));
+    }
+    require(weir_span_is(saved_body(), formatted("<r>%s</r>", repeated("\n", WIDTH))));
+}
+END_TEST
+
+START_TEST(a_free_tree_serves_as_a_map) {
+    weir_field map = target("Environment.Seen");
+    char key[32];
+    for (int i = 0; i < WIDTH; i++) {
+        snprintf(key, sizeof key, "key%d", i);
+        add(map, key, i);
+    }
+    for (int i = 0; i < WIDTH; i++) {
+        snprintf(key, sizeof key, "key%d", i);
+        require(number_at(map, key, 1) == i);
+    }
+}
+END_TEST
+
+START_TEST(a_fork_of_a_large_tree_copies_little) {
+    weir_field list = two_long_runs();
+    for (int64_t i = 1; i <= WIDTH; i++) {
+        weir_message *fork = weir_message_fork(message, NULL, &error);
+        weir_field own = {fork, list.id};
+        require(weir_field_set(nth(own, "a", i), weir_integer_value(0), &error));
+        add(own, "a", 0);
+        add(own, "c", 0);
+        require(weir_message_edited_size(fork) < 2000);
+        weir_message_free(fork);
+        require(number_at(list, "a", i) == i);
+    }
+    require(!weir_field_exists(nth(list, "c", 1)));
+    require(!weir_field_exists(nth(list, "a", WIDTH + 1)));
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    use_message_fixture(tests);
+    tcase_add_test(tests, positions_in_either_order_are_cheap);
+    tcase_add_test(tests, removal_in_order_is_cheap_and_leaves_the_input);
+    tcase_add_test(tests, white_space_does_not_pile_up_in_front);
+    tcase_add_test(tests, a_free_tree_serves_as_a_map);
+    tcase_add_test(tests, a_fork_of_a_large_tree_copies_little);
+}
