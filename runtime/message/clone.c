@@ -37,10 +37,15 @@ static bool keep_binding(cloner *copy, const name_binding **binding) {
 }
 
 static bool clone_value(cloner *copy, const tree_node *from, tree_node *to) {
+    to->property_type = from->source || from->kind != NODE_ELEMENT ? 0 : from->property_type;
+    bool needs_check = !copy->same_domain && copy->domain->admit_value;
+    if (copy->borrows && !needs_check) {
+        node_share_value(to, from);
+        return true;
+    }
     tree_editor *editor = &copy->editor;
     weir_value value = node_value(from);
-    if (!copy->same_domain && copy->domain->admit_value &&
-        !copy->domain->admit_value(editor->message, &value, editor->error)) {
+    if (needs_check && !copy->domain->admit_value(editor->message, &value, editor->error)) {
         return false;
     }
     bool respelled = value.kind != from->value_kind;
@@ -49,17 +54,14 @@ static bool clone_value(cloner *copy, const tree_node *from, tree_node *to) {
         return false;
     }
     node_set_value(to, value);
-    to->property_type = from->source || from->kind != NODE_ELEMENT ? 0 : from->property_type;
     return true;
 }
 
-/* Fills in all of a node but its links. */
+/* Fills in all of a blank node but its links. */
 static bool clone_node(cloner *copy, const tree_node *from, tree_node *to) {
-    *to = (tree_node){
-        .kind = from->kind,
-        .flags = from->flags & (NODE_PAIRED | NODE_IMPLIED | NODE_PROLOG),
-        .binding = copy->domain->has_markup ? from->binding : NULL,
-    };
+    to->kind = from->kind;
+    to->flags = from->flags & (NODE_PAIRED | NODE_IMPLIED | NODE_PROLOG);
+    to->binding = copy->domain->has_markup ? from->binding : NULL;
     weir_span name = node_name(from);
     if (!keep_bytes(copy, &name) || !keep_binding(copy, &to->binding) ||
         !clone_value(copy, from, to)) {
@@ -74,6 +76,12 @@ static bool clone_node(cloner *copy, const tree_node *from, tree_node *to) {
         node_set_source(to, source);
     }
     return true;
+}
+
+/* A copy of one node, without links; or 0. */
+static node_id add_clone(cloner *copy, const tree_node *from) {
+    node_id id = heap_add_node(copy->editor.heap, &weir_blank_node, copy->editor.error);
+    return id && clone_node(copy, from, new_node(copy, id)) ? id : 0;
 }
 
 static bool is_blank(weir_value value) {
@@ -95,9 +103,8 @@ static bool clone_gaps(cloner *copy, const tree_node *parent, node_id ring, node
             }
             continue;
         }
-        tree_node gap;
-        if (!clone_node(copy, from, &gap) ||
-            !weir_tree_add_gap(copy->editor.heap, new_ring, &gap, copy->editor.error)) {
+        tree_node *gap = weir_tree_add_gap(copy->editor.heap, new_ring, copy->editor.error);
+        if (!gap || !clone_node(copy, from, gap)) {
             return false;
         }
     }
@@ -117,31 +124,23 @@ static bool clone_attributes(cloner *copy, const tree_node *from, node_id id) {
         if (from->kind == NODE_ORIGIN && (id == copy->holder || copy->domain->id != DOMAIN_FREE)) {
             continue;
         }
-        tree_node attribute;
-        if (!clone_node(copy, from, &attribute) ||
-            (attribute.kind == NODE_ATTRIBUTE && !admit(copy, id, &attribute))) {
+        node_id added = add_clone(copy, from);
+        if (!added || (from->kind == NODE_ATTRIBUTE && !admit(copy, id, new_node(copy, added)))) {
             return false;
         }
-        node_inherit(&attribute, id, element);
-        *link = heap_add_node(copy->editor.heap, &attribute, copy->editor.error);
-        if (!*link) {
-            return false;
-        }
-        link = &new_node(copy, *link)->next;
+        node_inherit(new_node(copy, added), id, element);
+        *link = added;
+        link = &new_node(copy, added)->next;
     }
     return true;
 }
 
 /* The new last child, without children of its own; or 0. */
 static node_id clone_element(cloner *copy, node_id parent, const tree_node *from) {
-    tree_node element;
-    if (!clone_node(copy, from, &element) || !admit(copy, parent, &element) ||
-        !clone_gaps(copy, new_node(copy, parent), from->lead, &element.lead)) {
+    node_id id = add_clone(copy, from);
+    if (!id || !admit(copy, parent, new_node(copy, id)) ||
+        !clone_gaps(copy, new_node(copy, parent), from->lead, &new_node(copy, id)->lead)) {
         weir_error_prefix(copy->editor.error, "copying '%.*s'", WEIR_SPAN_ARGS(node_name(from)));
-        return 0;
-    }
-    node_id id = heap_add_node(copy->editor.heap, &element, copy->editor.error);
-    if (!id) {
         return 0;
     }
     tree_adopt(copy->editor.heap->pool, parent, id);
@@ -198,13 +197,12 @@ static bool carry_namespace(cloner *copy, const tree_node *from) {
     }
     tree_node name = {.kind = NODE_ORIGIN, .binding = origin->binding};
     node_set_name(&name, node_name(origin));
-    tree_node note;
-    if (!clone_node(copy, &name, &note)) {
-        return false;
+    node_id note = add_clone(copy, &name);
+    if (note) {
+        new_node(copy, note)->next = holder->attributes;
+        holder->attributes = note;
     }
-    note.next = holder->attributes;
-    holder->attributes = heap_add_node(copy->editor.heap, &note, copy->editor.error);
-    return holder->attributes != 0;
+    return note != 0;
 }
 
 static bool start(cloner *copy, weir_field target, weir_error *error) {
@@ -273,7 +271,7 @@ static bool clone_own_value(cloner *copy, const tree_node *from) {
         return is_blank(node_value(from)) || fail_text(copy);
     }
     holder->flags = (uint8_t)((holder->flags & ~NODE_PAIRED) | (from->flags & NODE_PAIRED));
-    return clone_value(copy, from, holder);
+    return from->kind == NODE_TOP || clone_value(copy, from, holder);
 }
 
 bool weir_clone_content(weir_field target, weir_field source, weir_error *error) {

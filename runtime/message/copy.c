@@ -127,9 +127,8 @@ static bool are_documents_alike(weir_field a, weir_field b) {
 
 /* Root's children are gathered under a top of their own first, since they are not all nodes. */
 static bool copy_from_root(weir_field target, weir_field root, weir_error *error) {
-    tree_node top = {.kind = NODE_TOP, .domain = DOMAIN_FREE};
-    node_set_name(&top, weir_field_name(root));
-    weir_field gathered = field_beside(target, heap_add_node(&target.message->heap, &top, error));
+    node_id top = weir_tree_add_top(&target.message->heap, weir_field_name(root), 0, error);
+    weir_field gathered = field_beside(target, top);
     weir_field child;
     if (!weir_field_exists(gathered) || !weir_field_first_child(root, &child, error)) {
         return false;

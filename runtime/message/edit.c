@@ -8,10 +8,6 @@ bool weir_field_check_present(weir_field field, weir_error *error) {
            weir_fail(error, WEIR_ERROR_PATH, "a field that is missing cannot be edited");
 }
 
-static written_name as_written(weir_field parent, weir_span name) {
-    return (written_name){name, parent.message ? version_namespaces(parent.message) : NULL};
-}
-
 bool weir_field_admit_child(weir_field parent, const tree_node *child, weir_error *error) {
     const tree_node *node = field_node(parent);
     if (node->kind == NODE_ATTRIBUTE) {
@@ -76,7 +72,7 @@ static node_id add_child(weir_field parent, written_name name, weir_error *error
     tree_editor editor;
     name_selector selector;
     if (!weir_editor_open(&editor, parent.message, (node_id)parent.id, error) ||
-        !weir_selector_parse(node_domain(node), name, &selector, error)) {
+        !selector_parse(node_domain(node), name, &selector, error)) {
         return 0;
     }
     if (selector.is_attribute && weir_siblings_at(parent.message, node, &selector, 1)) {
@@ -116,7 +112,7 @@ bool weir_field_append_written(weir_field parent, written_name name, weir_field 
 }
 
 bool weir_field_append(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return weir_field_append_written(parent, as_written(parent, name), child, error);
+    return weir_field_append_written(parent, field_written(parent, name), child, error);
 }
 
 bool weir_field_ensure_written(weir_field parent, written_name name, weir_field *child,
@@ -126,7 +122,7 @@ bool weir_field_ensure_written(weir_field parent, written_name name, weir_field 
 }
 
 bool weir_field_ensure(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return weir_field_ensure_written(parent, as_written(parent, name), child, error);
+    return weir_field_ensure_written(parent, field_written(parent, name), child, error);
 }
 
 bool weir_field_target(weir_field parent, weir_span name, weir_field *child, weir_error *error) {

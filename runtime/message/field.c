@@ -30,25 +30,29 @@ static bool find_in_header(weir_field parent, weir_span name, size_t position, w
     return ok;
 }
 
-bool weir_field_find_written(weir_field parent, written_name name, size_t position,
-                             weir_field *child, weir_error *error) {
+static inline bool find(weir_field parent, written_name name, size_t position, weir_field *child,
+                        weir_error *error) {
     *child = WEIR_NO_FIELD;
     if (!field_is_node(parent)) {
         return !parent.message || find_in_header(parent, name.text, position, child, error);
     }
     const tree_node *node = field_node(parent);
     name_selector selector;
-    if (!weir_selector_parse(node_domain(node), name, &selector, error)) {
+    if (!selector_parse(node_domain(node), name, &selector, error)) {
         return weir_field_blame(parent, error);
     }
     *child = field_beside(parent, weir_siblings_at(parent.message, node, &selector, position));
     return true;
 }
 
+bool weir_field_find_written(weir_field parent, written_name name, size_t position,
+                             weir_field *child, weir_error *error) {
+    return find(parent, name, position, child, error);
+}
+
 bool weir_field_child_at(weir_field parent, weir_span name, size_t position, weir_field *child,
                          weir_error *error) {
-    written_name written = {name, parent.message ? version_namespaces(parent.message) : NULL};
-    return weir_field_find_written(parent, written, position, child, error);
+    return find(parent, field_written(parent, name), position, child, error);
 }
 
 bool weir_field_child(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
@@ -60,10 +64,10 @@ weir_field weir_field_next_named(weir_field field, weir_span name) {
         return WEIR_NO_FIELD;
     }
     const tree_node *node = field_node(field);
-    written_name written = {name, version_namespaces(field.message)};
+
     name_selector selector;
     weir_error undeclared;
-    if (!weir_selector_parse(node_domain(node), written, &selector, &undeclared)) {
+    if (!selector_parse(node_domain(node), field_written(field, name), &selector, &undeclared)) {
         return WEIR_NO_FIELD;
     }
     return field_beside(field, weir_siblings_from(field.message, node->next, &selector));

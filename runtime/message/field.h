@@ -23,6 +23,11 @@ static inline weir_field field_beside(weir_field field, uint64_t id) {
     return (weir_field){id ? field.message : NULL, id};
 }
 
+/* A name with the prefixes of the field's version. */
+static inline written_name field_written(weir_field field, weir_span name) {
+    return (written_name){name, field.message ? version_namespaces(field.message) : NULL};
+}
+
 /* The public functions of like names, for names with prefixes of their own. */
 bool weir_field_find_written(weir_field parent, written_name name, size_t position,
                              weir_field *child, weir_error *error);

@@ -15,6 +15,8 @@ typedef struct held_blob {
     struct held_blob *next;
 } held_blob;
 
+const tree_node weir_blank_node = {0};
+
 void weir_pool_free(node_pool *pool) {
     for (uint32_t page = pool->spare; page; page = pool->pages[page].next) {
         free(pool->pages[page].nodes);

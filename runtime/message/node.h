@@ -77,6 +77,9 @@ typedef struct tree_node {
     const name_binding *binding; /* NULL for no namespace */
 } tree_node;
 
+/* All zeros. Copying it is several times faster than the loop that GCC clears a node with. */
+extern const tree_node weir_blank_node;
+
 static inline weir_span node_name(const tree_node *node) {
     return (weir_span){node->name, node->name_length};
 }
@@ -124,6 +127,13 @@ static inline void node_set_value(tree_node *node, weir_value value) {
     } else if (value.kind == WEIR_VALUE_BOOLEAN) {
         node->integer = value.boolean;
     }
+}
+
+/* The node must not be a top. */
+static inline void node_share_value(tree_node *node, const tree_node *from) {
+    node->value_kind = from->value_kind;
+    node->value_length = from->value_length;
+    node->integer = from->integer;
 }
 
 static inline void node_set_name(tree_node *node, weir_span name) {

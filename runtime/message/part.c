@@ -24,9 +24,13 @@ message_part *weir_part_new(message_heap *heap, const weir_domain *domain, weir_
 }
 
 static node_id add_top(message_part *part, uint8_t flags, weir_error *error) {
-    tree_node top = {.kind = NODE_TOP, .flags = flags, .domain = part->domain->id, .part = part};
-    node_set_name(&top, weir_span_of(part->domain->name));
-    return heap_add_node(part->heap, &top, error);
+    node_id id = weir_tree_add_top(part->heap, weir_span_of(part->domain->name), flags, error);
+    if (id) {
+        tree_node *top = pool_node(part->heap->pool, id);
+        top->domain = (uint8_t)part->domain->id;
+        top->part = part;
+    }
+    return id;
 }
 
 message_part *weir_part_new_empty(message_heap *heap, const weir_domain *domain, uint8_t top_flags,

@@ -10,7 +10,7 @@ static bool parse(message_heap *heap, node_id top, weir_error *error) {
             return weir_fail(error, WEIR_ERROR_LIMIT, "a property's name is longer than %d bytes",
                              WEIR_MAX_NAME_LENGTH);
         }
-        node_id id = weir_tree_add_leaf(heap, top, property.name, property.value, error);
+        node_id id = tree_add_leaf(heap, top, property.name, property.value, error);
         if (!id) {
             return false;
         }

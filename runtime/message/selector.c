@@ -28,23 +28,15 @@ static bool fail_undeclared(weir_span prefix, written_name name, weir_error *err
                      WEIR_SPAN_ARGS(name.text), nearest.hint);
 }
 
-bool weir_selector_parse(const weir_domain *domain, written_name name, name_selector *selector,
-                         weir_error *error) {
-    *selector = (name_selector){.local = name.text.length > 0 ? name.text : WEIR_SPAN("")};
-    if (!domain->has_markup || name.text.length == 0) {
-        return true;
-    }
-    selector->is_attribute = name.text.data[0] == '@';
-    selector->local = weir_span_after(name.text, selector->is_attribute);
-    const char *colon = memchr(selector->local.data, ':', selector->local.length);
-    if (!colon) {
-        return true;
-    }
-    weir_span prefix = {selector->local.data, (size_t)(colon - selector->local.data)};
+bool weir_selector_qualify(const weir_domain *domain, written_name name, name_selector *selector,
+                           weir_error *error) {
+    weir_span prefix;
+    weir_span local;
+    weir_span_split(selector->local, ':', &prefix, &local);
     if (!find_binding(prefix, name.namespaces, &selector->binding)) {
         return domain == &weir_free_domain || fail_undeclared(prefix, name, error);
     }
     selector->is_qualified = true;
-    selector->local = weir_span_after(selector->local, prefix.length + 1);
+    selector->local = local;
     return true;
 }

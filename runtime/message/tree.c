@@ -32,14 +32,14 @@ void weir_tree_drop_revisions(weir_message *message) {
     }
 }
 
-node_id weir_tree_add_leaf(message_heap *heap, node_id parent, weir_span name, weir_value value,
-                           weir_error *error) {
-    tree_node leaf = {.kind = NODE_ELEMENT};
-    node_set_name(&leaf, name);
-    node_set_value(&leaf, value);
-    node_id id = heap_add_node(heap, &leaf, error);
+node_id weir_tree_add_top(message_heap *heap, weir_span name, uint8_t flags, weir_error *error) {
+    node_id id = heap_add_node(heap, &weir_blank_node, error);
     if (id) {
-        tree_adopt(heap->pool, parent, id);
+        tree_node *top = pool_node(heap->pool, id);
+        top->kind = NODE_TOP;
+        top->domain = DOMAIN_FREE;
+        top->flags = flags;
+        node_set_name(top, name);
     }
     return id;
 }
@@ -51,18 +51,19 @@ static void join_rings(tree_node *front, tree_node *back) {
     back->next = first;
 }
 
-bool weir_tree_add_gap(message_heap *heap, node_id *ring, const tree_node *gap, weir_error *error) {
-    node_id id = heap_add_node(heap, gap, error);
+tree_node *weir_tree_add_gap(message_heap *heap, node_id *ring, weir_error *error) {
+    node_id id = heap_add_node(heap, &weir_blank_node, error);
     if (!id) {
-        return false;
+        return NULL;
     }
-    tree_node *added = pool_node(heap->pool, id);
-    added->next = id;
+    tree_node *gap = pool_node(heap->pool, id);
+    gap->kind = NODE_GAP;
+    gap->next = id;
     if (*ring) {
-        join_rings(pool_node(heap->pool, *ring), added);
+        join_rings(pool_node(heap->pool, *ring), gap);
     }
     *ring = id;
-    return true;
+    return gap;
 }
 
 bool weir_editor_open(tree_editor *editor, weir_message *message, node_id id, weir_error *error) {
@@ -157,10 +158,12 @@ static bool move_value_to_gap(tree_editor *editor, tree_node *node) {
     if (value_is_empty(value)) {
         return true;
     }
-    tree_node gap = {.kind = NODE_GAP};
-    node_set_value(&gap, value);
-    if (!node->tail && !weir_tree_add_gap(editor->heap, &node->tail, &gap, editor->error)) {
-        return false;
+    if (!node->tail) {
+        tree_node *gap = weir_tree_add_gap(editor->heap, &node->tail, editor->error);
+        if (!gap) {
+            return false;
+        }
+        node_set_value(gap, value);
     }
     node_set_value(node, weir_text_value(WEIR_SPAN("")));
     return true;

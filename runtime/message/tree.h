@@ -70,11 +70,24 @@ static inline void tree_adopt(node_pool *pool, node_id parent_id, node_id child_
 }
 
 /* Adds a last child that borrows its name and value, and returns it, or 0. */
-node_id weir_tree_add_leaf(message_heap *heap, node_id parent, weir_span name, weir_value value,
-                           weir_error *error);
+static inline node_id tree_add_leaf(message_heap *heap, node_id parent, weir_span name,
+                                    weir_value value, weir_error *error) {
+    node_id id = heap_add_node(heap, &weir_blank_node, error);
+    if (id) {
+        tree_node *leaf = pool_node(heap->pool, id);
+        leaf->kind = NODE_ELEMENT;
+        node_set_name(leaf, name);
+        node_set_value(leaf, value);
+        tree_adopt(heap->pool, parent, id);
+    }
+    return id;
+}
 
-/* Adds a copy of the gap at the end of a ring. */
-bool weir_tree_add_gap(message_heap *heap, node_id *ring, const tree_node *gap, weir_error *error);
+/* The top of a new free tree, or 0. It borrows its name. */
+node_id weir_tree_add_top(message_heap *heap, weir_span name, uint8_t flags, weir_error *error);
+
+/* Adds an empty gap at the end of a ring. */
+tree_node *weir_tree_add_gap(message_heap *heap, node_id *ring, weir_error *error);
 
 /* ---- Editing ---- */
 

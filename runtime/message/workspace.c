@@ -60,20 +60,14 @@ static weir_message *take_message(weir_workspace *workspace, weir_error *error) 
     return message;
 }
 
-static node_id add_free_top(weir_message *message, weir_span name, uint8_t flags,
-                            weir_error *error) {
-    tree_node top = {.kind = NODE_TOP, .flags = flags, .domain = DOMAIN_FREE};
-    node_set_name(&top, name);
-    return heap_add_node(&message->heap, &top, error);
-}
-
 static bool start_trees(weir_message *message, weir_error *error) {
     message_part *properties =
         weir_part_new(&message->heap, &weir_properties_domain, NULL, (weir_charset){0}, error);
     weir_slot_assign(&message->properties, properties);
     weir_slot_assign(&message->body, NULL);
-    message->local = add_free_top(message, WEIR_SPAN("Local"), 0, error);
-    message->environment = add_free_top(message, WEIR_SPAN("Environment"), NODE_SHARED, error);
+    message->local = weir_tree_add_top(&message->heap, WEIR_SPAN("Local"), 0, error);
+    message->environment =
+        weir_tree_add_top(&message->heap, WEIR_SPAN("Environment"), NODE_SHARED, error);
     message->heap.size = 0;
     return properties && message->local && message->environment;
 }

@@ -174,6 +174,7 @@ static void on_comment(void *context, const xmlChar *text) {
 
 static void on_instruction(void *context, const xmlChar *target, const xmlChar *data) {
     expander *self = context;
+    weir_sax_count_names(&self->run);
     if (begin_content(self)) {
         weir_buffer_format(self->output, "<?%s%s%.*s?>", target, data ? " " : "",
                            WEIR_SPAN_ARGS(sax_span(data)));
@@ -192,6 +193,27 @@ static const xmlSAXHandler handlers = {
     .comment = on_comment,
     .processingInstruction = on_instruction,
 };
+
+bool weir_xml_subset_is_too_long(weir_span subset) {
+    if (subset.length <= XML_MAX_SUBSET_SIZE) {
+        return false;
+    }
+    static const char *const opaque[][2] = {
+        {"<!--", "-->"}, {"<?", "?>"}, {"'", "'"}, {"\"", "\""}};
+    subset.length = XML_MAX_SUBSET_SIZE;
+    while (subset.length > 0 && subset.data[0] != ']') {
+        size_t i = 0;
+        while (i < WEIR_COUNT(opaque) && !weir_span_skip(&subset, opaque[i][0])) {
+            i++;
+        }
+        if (i < WEIR_COUNT(opaque)) {
+            weir_xml_take_through(&subset, opaque[i][1]);
+        } else {
+            subset = weir_span_after(subset, 1);
+        }
+    }
+    return subset.length == 0;
+}
 
 bool weir_xml_expand(weir_span text, weir_buffer *expanded, size_t *root_offset,
                      weir_error *error) {

@@ -58,7 +58,7 @@ static void on_cdata(void *context, const xmlChar *text, int length) {
 }
 
 /* The characters since the last tag. */
-static bool gap_text(builder *self, weir_span *text) {
+static inline bool gap_text(builder *self, weir_span *text) {
     if (!self->differs) {
         *text = (weir_span){self->gap, self->matched};
         return true;
@@ -68,15 +68,18 @@ static bool gap_text(builder *self, weir_span *text) {
            weir_heap_keep(self->heap, text, self->run.error);
 }
 
-static bool add_gap(builder *self, weir_span text, const char *end, node_id *ring) {
+static inline bool add_gap(builder *self, weir_span text, const char *end, node_id *ring) {
     if (end == self->gap) {
         return true;
     }
     bool is_outside = pool_node(self->heap->pool, self->open)->kind == NODE_TOP;
-    tree_node gap = {.kind = NODE_GAP, .flags = is_outside ? NODE_PROLOG : 0};
-    node_set_value(&gap, weir_text_value(is_outside ? WEIR_SPAN("") : text));
-    node_set_source(&gap, between(self->gap, end));
-    return weir_tree_add_gap(self->heap, ring, &gap, self->run.error);
+    tree_node *gap = weir_tree_add_gap(self->heap, ring, self->run.error);
+    if (gap) {
+        gap->flags = is_outside ? NODE_PROLOG : 0;
+        node_set_value(gap, weir_text_value(is_outside ? WEIR_SPAN("") : text));
+        node_set_source(gap, between(self->gap, end));
+    }
+    return gap != NULL;
 }
 
 static void start_gap(builder *self, const char *start) {
@@ -87,10 +90,8 @@ static void start_gap(builder *self, const char *start) {
 
 /* The start of the tag that ends at or before a position. No '<' can be inside one. */
 static const char *tag_start(const builder *self, const char *position) {
-    do {
-        position--;
-    } while (position > self->gap && *position != '<');
-    return position;
+    const char *start = memrchr(self->gap, '<', (size_t)(position - self->gap));
+    return start ? start : self->gap;
 }
 
 static bool declare_all(builder *self, const xmlChar **namespaces, size_t count) {
@@ -195,7 +196,8 @@ static bool add_attributes(builder *self, weir_span tag_rest, const xmlChar **at
     node_id *link = &pool_node(self->heap->pool, self->open)->attributes;
     size_t index = 0;
     for (spelled_attribute spelled; take_attribute(&tag_rest, &spelled);) {
-        tree_node node = {.kind = NODE_DECLARATION};
+        tree_node node = weir_blank_node;
+        node.kind = NODE_DECLARATION;
         node_set_source(&node, spelled.source);
         weir_span prefix = spelled.name;
         if (weir_span_skip(&prefix, "xmlns") &&
@@ -229,7 +231,7 @@ static bool open_element(builder *self, const char *tag, weir_span prefix, weir_
     }
     name.data = tag + 1 + (prefix.length > 0 ? prefix.length + 1 : 0);
     node_id id =
-        weir_tree_add_leaf(self->heap, self->open, name, weir_xml_domain.blank, self->run.error);
+        tree_add_leaf(self->heap, self->open, name, weir_xml_domain.blank, self->run.error);
     if (!id) {
         return false;
     }
@@ -310,11 +312,22 @@ static void on_doctype(void *context, const xmlChar *name, const xmlChar *public
     (void)system_id;
     builder *self = context;
     const char *position = sax_position(&self->run);
-    if (position < text_end(self) && *position == '[') {
-        self->has_subset = true;
-        self->run.stopped = true;
-        xmlStopParser(self->run.parser);
+    if (position >= text_end(self) || *position != '[') {
+        return;
     }
+    if (weir_xml_subset_is_too_long(between(position, text_end(self)))) {
+        weir_sax_fail(&self->run, WEIR_ERROR_LIMIT, "the DOCTYPE is longer than %d KiB",
+                      XML_MAX_SUBSET_SIZE / 1024);
+    }
+    self->has_subset = true;
+    self->run.stopped = true;
+    xmlStopParser(self->run.parser);
+}
+
+static void on_instruction(void *context, const xmlChar *target, const xmlChar *data) {
+    (void)target;
+    (void)data;
+    weir_sax_count_names(context);
 }
 
 static const xmlSAXHandler handlers = {
@@ -324,6 +337,7 @@ static const xmlSAXHandler handlers = {
     .characters = on_characters,
     .ignorableWhitespace = on_characters,
     .cdataBlock = on_cdata,
+    .processingInstruction = on_instruction,
 };
 
 /* The text before `skipped` is kept, but not parsed. */

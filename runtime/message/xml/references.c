@@ -53,13 +53,6 @@ static weir_span take(weir_span *text, size_t length) {
     return taken;
 }
 
-/* Takes up to the end of a delimiter, or everything. */
-static weir_span take_through(weir_span *text, const char *delimiter) {
-    size_t length = strlen(delimiter);
-    const char *found = memmem(text->data, text->length, delimiter, length);
-    return take(text, found ? (size_t)(found - text->data) + length : text->length);
-}
-
 /* In a tag, only quoted values can hold references. */
 static void escape_tag(escaper *self, weir_span *text) {
     do {
@@ -69,7 +62,7 @@ static void escape_tag(escaper *self, weir_span *text) {
             return;
         }
         if (c == '"' || c == '\'') {
-            escape(self, take_through(text, c == '"' ? "\"" : "'"), false);
+            escape(self, weir_xml_take_through(text, c == '"' ? "\"" : "'"), false);
         }
     } while (text->length > 0 && text->data[0] != '<');
 }
@@ -85,11 +78,11 @@ void weir_xml_use_references(const text_encoding *to, weir_span text, weir_buffe
         if (markup != text.data) {
             escape(&self, take(&text, markup ? (size_t)(markup - text.data) : text.length), false);
         } else if (starts_with(text, "<!--")) {
-            weir_buffer_append_span(output, take_through(&text, "-->"));
+            weir_buffer_append_span(output, weir_xml_take_through(&text, "-->"));
         } else if (starts_with(text, "<?")) {
-            weir_buffer_append_span(output, take_through(&text, "?>"));
+            weir_buffer_append_span(output, weir_xml_take_through(&text, "?>"));
         } else if (starts_with(text, "<![CDATA[")) {
-            escape(&self, take_through(&text, "]]>"), true);
+            escape(&self, weir_xml_take_through(&text, "]]>"), true);
         } else {
             escape_tag(&self, &text);
         }

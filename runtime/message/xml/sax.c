@@ -30,6 +30,11 @@ void weir_sax_fail(sax_run *run, const char *code, const char *format, ...) {
     weir_error_prefix(run->error, "XML line %d, column %d", xmlSAX2GetLineNumber(run->parser),
                       xmlSAX2GetColumnNumber(run->parser));
     sax_check(run, false);
+    /* The state of a fatal error, which ends the parse wherever it stands. xmlStopParser() would
+     * free the input under the callers of an error's report and of an entity. */
+    run->parser->wellFormed = 0;
+    run->parser->disableSAX = 1;
+    run->parser->errNo = XML_ERR_USER_STOP;
 }
 
 static void on_error(void *context, reported_error report) {
@@ -55,6 +60,13 @@ static void on_error(void *context, reported_error report) {
     }
 }
 
+void weir_sax_count_names(sax_run *run) {
+    if (xmlDictSize(run->parser->dict) > XML_MAX_NAMES + MOST_KEPT_NAMES) {
+        weir_sax_fail(run, WEIR_ERROR_LIMIT, "there are more than %d different names",
+                      XML_MAX_NAMES);
+    }
+}
+
 bool weir_sax_enter(sax_run *run, int attribute_count) {
     run->started = true;
     if (++run->depth > WEIR_MAX_TREE_DEPTH) {
@@ -63,14 +75,8 @@ bool weir_sax_enter(sax_run *run, int attribute_count) {
     } else if (attribute_count > XML_MAX_ATTRIBUTES) {
         weir_sax_fail(run, WEIR_ERROR_LIMIT, "an element has more than %d attributes",
                       XML_MAX_ATTRIBUTES);
-    } else if (xmlDictSize(run->parser->dict) > XML_MAX_NAMES + MOST_KEPT_NAMES) {
-        weir_sax_fail(run, WEIR_ERROR_LIMIT, "there are more than %d different names",
-                      XML_MAX_NAMES);
     }
-    /* Stopping frees the input, which is safe here, but not in an error's report or an entity. */
-    if (run->stopped && run->parser->depth == 0) {
-        xmlStopParser(run->parser);
-    }
+    weir_sax_count_names(run);
     return !run->stopped;
 }
 

@@ -52,6 +52,9 @@ static inline const char *sax_position(const sax_run *run) {
     return run->text.data + xmlByteConsumed(run->parser);
 }
 
+/* Called for each instruction, since libxml2 slows down as it collects names. */
+void weir_sax_count_names(sax_run *run);
+
 /* Called first for each start tag and end tag. They return false if the handler must do nothing. */
 bool weir_sax_enter(sax_run *run, int attribute_count);
 bool weir_sax_leave(sax_run *run);

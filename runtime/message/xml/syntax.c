@@ -37,6 +37,14 @@ uint32_t weir_xml_take_character(weir_span *text) {
     return character;
 }
 
+weir_span weir_xml_take_through(weir_span *text, const char *delimiter) {
+    size_t length = strlen(delimiter);
+    const char *found = memmem(text->data, text->length, delimiter, length);
+    weir_span taken = {text->data, found ? (size_t)(found - text->data) + length : text->length};
+    *text = weir_span_after(*text, taken.length);
+    return taken;
+}
+
 bool weir_xml_is_name(weir_span name) {
     if (name.length == 0 || !weir_is_utf8(name)) {
         return false;

@@ -12,6 +12,9 @@ static inline bool xml_is_space(char c) {
 /* Takes the first character off text that is valid UTF-8 and not empty. */
 uint32_t weir_xml_take_character(weir_span *text);
 
+/* Takes the text up to the end of a delimiter, or all of it. */
+weir_span weir_xml_take_through(weir_span *text, const char *delimiter);
+
 /* Whether it is a name without a colon. */
 bool weir_xml_is_name(weir_span name);
 

@@ -140,6 +140,13 @@ START_TEST(depth_attributes_and_names_are_bounded) {
                    "more than 10000 attributes");
     assert_refused(formatted("<r>%s</r>", numbered("<a", "/>", 250000)), WEIR_ERROR_LIMIT,
                    "different names");
+    assert_refused(formatted("<r>%s</r>", numbered("<?p", "?>", 250000)), WEIR_ERROR_LIMIT,
+                   "different names");
+    assert_refused(formatted("<!DOCTYPE r [%s]><r/>", numbered("<!ENTITY e", " ']>'>", 20000)),
+                   WEIR_ERROR_LIMIT, "DOCTYPE is longer than 256 KiB");
+    load_xml(formatted("<!DOCTYPE r [<!-- ' --><!ENTITY e 'x'>]><r>&e;%s</r>",
+                       repeated("<a/>", 100000)));
+    assert_ok(try_find("Root.XML"));
     assert_refused(formatted("<%s/>", repeated("n", 70000)), WEIR_ERROR_LIMIT, "too long");
     load_xml(formatted("<r%s/>", numbered(" a", "='v'", 10000)));
     assert_text("Root.XML.r.@a9999", "v");
