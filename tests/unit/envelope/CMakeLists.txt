@@ -1,0 +1,1 @@
+weir_unit_test(test_envelope weir_envelope test_envelope.c)

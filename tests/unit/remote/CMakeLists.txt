@@ -1,0 +1,2 @@
+weir_unit_test(test_durability weir_remote test_durability.c)
+target_link_libraries(test_durability PRIVATE weir_embedded_archive)
