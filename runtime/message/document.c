@@ -46,16 +46,15 @@ bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buff
     if (!weir_field_exists(field)) {
         return true;
     }
+    const weir_domain *own = own_domain(field);
     if (!domain) {
-        domain = own_domain(field) ? own_domain(field) : &weir_xml_domain;
+        domain = own ? own : &weir_xml_domain;
     }
-    if (is_document(field) && own_domain(field) == domain) {
+    if (own == domain && (is_document(field) || domain->is_opaque)) {
         return domain->write(field, NULL, bytes, error);
     }
     if (field_is_node(field) && field_node(field)->kind == NODE_ATTRIBUTE) {
         domain = &weir_blob_domain; /* it is no document, so it is just its text */
-    } else if (field_is_node(field) && own_domain(field) == domain && domain->is_opaque) {
-        return domain->write(field, NULL, bytes, error);
     }
     weir_message *scratch = weir_message_fork(field.message, NULL, error);
     bool ok = scratch && write_copy(scratch, field, domain, bytes, error);

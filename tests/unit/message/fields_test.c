@@ -30,6 +30,7 @@ START_TEST(fields_know_their_neighbours) {
     ck_assert(!weir_field_exists(weir_field_next_named(second, WEIR_SPAN("Tag"))));
     ck_assert_str_eq(described(weir_field_parent(second)), "Root.XML.Order");
     assert_span(weir_field_name(at("Root.XML.Order.@id")), "@id");
+    ck_assert_str_eq(serialized(at("Root.XML.Order.@id")), "7");
     ck_assert_str_eq(described(at("Root.MQMD.MsgId")), "Root.MQMD.MsgId");
     ck_assert_str_eq(described(append("Local[\"a b\"]")), "Local[\"a b\"]");
     ck_assert(at("Root.MQMD.OriginalLength").id >> WEIR_FIELD_ID_BITS == 0);
