@@ -38,7 +38,6 @@ static void name_charset(weir_charset charset, char name[NAME_SIZE]) {
     snprintf(name, NAME_SIZE, from_windows ? "CP%d" : "IBM%03d", ccsid);
 }
 
-/* Converts as much as is valid, leaving the rest in `*input`. */
 static void pump(iconv_t converter, weir_span *input, weir_buffer *output) {
     char *in = (char *)input->data;
     bool finished = false;
@@ -57,6 +56,17 @@ static void pump(iconv_t converter, weir_span *input, weir_buffer *output) {
     input->data = in;
 }
 
+bool weir_iconv(const char *from, const char *to, weir_span *input, weir_buffer *output) {
+    iconv_t converter = iconv_open(to, from);
+    if (converter == (iconv_t)-1) {
+        output->failed |= errno != EINVAL;
+        return output->failed;
+    }
+    pump(converter, input, output);
+    iconv_close(converter);
+    return true;
+}
+
 static bool convert(weir_charset charset, bool decoding, weir_span *input, weir_buffer *output,
                     weir_error *error) {
     if (weir_charset_is_utf8(charset)) {
@@ -67,13 +77,10 @@ static bool convert(weir_charset charset, bool decoding, weir_span *input, weir_
     }
     char name[NAME_SIZE];
     name_charset(charset, name);
-    iconv_t converter = decoding ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
-    if (converter == (iconv_t)-1) {
+    if (!weir_iconv(decoding ? name : "UTF-8", decoding ? "UTF-8" : name, input, output)) {
         return weir_fail(error, WEIR_ERROR_PARSE, "CCSID %d is not a known character set",
                          charset.ccsid);
     }
-    pump(converter, input, output);
-    iconv_close(converter);
     return weir_buffer_check(output, error);
 }
 

@@ -139,7 +139,6 @@ void weir_message_free(weir_message *message) {
     if (message->parent) {
         leave_parent(message);
     } else {
-
         weir_heap_reset(&message->environment_heap);
     }
     weir_slot_assign(&message->properties, NULL);

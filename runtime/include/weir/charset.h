@@ -25,6 +25,10 @@ WEIR_API bool weir_charset_decode(weir_charset from, weir_span bytes, weir_buffe
 WEIR_API bool weir_charset_encode(weir_charset to, weir_span text, weir_buffer *bytes,
                                   weir_error *error);
 
+/* Converts between charsets named as iconv names them, for as long as the input is valid and has a
+ * mapping, and leaves the rest in `*input`. False if a name is not known. */
+WEIR_API bool weir_iconv(const char *from, const char *to, weir_span *input, weir_buffer *output);
+
 /* Appends a text file as UTF-8. It may be UTF-8 with or without a byte order mark, or UTF-16 with
  * one; anything else is an error that names the line. */
 WEIR_API bool weir_read_text_file(const char *path, weir_buffer *text, weir_error *error);

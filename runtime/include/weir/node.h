@@ -45,9 +45,9 @@ typedef enum weir_property_type {
 typedef struct weir_property {
     const char *name;
     const char *help;
-    weir_property_type type;
     size_t offset;
     const char *fallback; /* the value if none is given, as a user would write it */
+    weir_property_type type;
     bool required;
     bool may_be_text;           /* the element's own text can give it, in place of the attribute */
     const char *const *choices; /* ends with NULL */

@@ -4,13 +4,10 @@
 #include "message/xml/xml.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <iconv.h>
 
 enum {
     CCSID_UTF16_BIG_ENDIAN = 1201,
     CCSID_UTF16_LITTLE_ENDIAN = 1202,
-    ROOM_FOR_SHIFTS = 16,
 };
 
 /* Where a declaration names its encoding. */
@@ -95,23 +92,9 @@ static bool choose_encoding(weir_span bytes, weir_charset label, text_encoding *
 /* As weir_charset_decode() and weir_charset_encode(), for an encoding that is known by name. */
 static bool convert_named(const char *name, bool decoding, weir_span input, weir_buffer *output,
                           weir_error *error) {
-    iconv_t converter = decoding ? iconv_open("UTF-8", name) : iconv_open(name, "UTF-8");
-    if (converter == (iconv_t)-1) {
-        return errno == EINVAL ? fail_unknown(weir_span_of(name), error) : weir_fail_memory(error);
+    if (!weir_iconv(decoding ? name : "UTF-8", decoding ? "UTF-8" : name, &input, output)) {
+        return fail_unknown(weir_span_of(name), error);
     }
-    char *in = (char *)input.data;
-    for (bool finished = false; !finished;) {
-        size_t room = 2 * input.length + ROOM_FOR_SHIFTS;
-        char *out = weir_buffer_reserve(output, room);
-        if (!out) {
-            break;
-        }
-        bool flushing = input.length == 0;
-        size_t result = iconv(converter, flushing ? NULL : &in, &input.length, &out, &room);
-        output->length = (size_t)(out - output->data);
-        finished = result == (size_t)-1 ? errno != E2BIG : flushing;
-    }
-    iconv_close(converter);
     return weir_buffer_check(output, error) &&
            (input.length == 0 ||
             weir_fail(error, decoding ? WEIR_ERROR_PARSE : WEIR_ERROR_INVALID,

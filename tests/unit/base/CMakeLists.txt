@@ -1,2 +1,2 @@
-weir_unit_test(test_text weir_base test_text.c)
-weir_unit_test(test_memory weir_base test_memory.c)
+weir_unit_test(text_test weir_base text_test.c)
+weir_unit_test(memory_test weir_base memory_test.c)

@@ -1,1 +1,1 @@
-weir_unit_test(test_envelope weir_envelope test_envelope.c)
+weir_unit_test(envelope_test weir_envelope envelope_test.c)

@@ -1,8 +1,5 @@
-add_compile_options(-Wno-shadow) # the tests' `error` and `message` are also parameters' names
-
 add_library(message_fixture STATIC fixture.c)
 target_link_libraries(message_fixture PUBLIC test_support weir_message_archive)
-target_compile_options(message_fixture PRIVATE -Wno-conversion -Wno-pedantic -Wno-format-extra-args)
 
 foreach(topic blob copy fields headers memory model paths versions wide xml_encoding xml_parse
         xml_write)

@@ -1,2 +1,2 @@
-weir_unit_test(test_queue_rules weir_embedded test_rules.c fixture.c)
-weir_unit_test(test_queue_store weir_embedded test_store.c fixture.c)
+weir_unit_test(queue_rules_test weir_embedded rules_test.c fixture.c)
+weir_unit_test(queue_store_test weir_embedded store_test.c fixture.c)

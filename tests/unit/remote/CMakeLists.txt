@@ -1,2 +1,2 @@
-weir_unit_test(test_durability weir_remote test_durability.c)
-target_link_libraries(test_durability PRIVATE weir_embedded_archive)
+weir_unit_test(durability_test weir_remote durability_test.c)
+target_link_libraries(durability_test PRIVATE weir_embedded_archive)
