@@ -1,0 +1,111 @@
+"""Durable queue-to-queue throughput: how fast `weir run --until-idle` drains a backlog.
+
+The time is that of the whole process, with its start, recovery, last sync and stop. Weir runs with
+its defaults. Every output is compared with what the job should give.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from orders import Order, make_orders
+
+FLOWS = Path(__file__).parent / "flows"
+
+JOBS: dict[str, Callable[[Order], str]] = {
+    "pass-through": lambda order: order.xml,
+    "xml-route": lambda order: order.xml,
+    "xml-transform": lambda order: order.transformed,
+    "mqget-enrich": lambda order: order.enriched,
+}
+
+
+@dataclass
+class Bench:
+    weir: Path
+    folder: Path
+    orders: list[Order]
+    rates: dict[str, list[float]] = field(default_factory=dict)
+
+    def command(self, store: str, *arguments: str) -> list[str]:
+        return [str(self.weir), *arguments, "--data", str(self.folder / store)]
+
+    def timed(self, name: str, command: list[str], output: Path | None = None) -> None:
+        os.sync()
+        with open(output or os.devnull, "wb") as destination:
+            start = time.perf_counter()
+            subprocess.run(command, stdout=destination, check=True)
+            seconds = time.perf_counter() - start
+        self.rates.setdefault(name, []).append(len(self.orders) / seconds)
+
+    def write(self, name: str, lines: Iterable[str]) -> str:
+        with (self.folder / name).open("w") as file:
+            file.writelines(line + "\n" for line in lines)
+        return str(self.folder / name)
+
+    def put_keyed(self, queue: str, orders: list[Order], body: Callable[[Order], str]) -> None:
+        lines = (json.dumps({"MQMD": {"CorrelId": str(order.number)}, "body": body(order)})
+                 for order in orders)
+        put = self.command("keyed", "put", queue, self.write("keyed.jsonl", lines))
+        subprocess.run([*put, "--json", "--create"], check=True)
+
+    def make_backlogs(self, jobs: list[str]) -> None:
+        lines = self.write("orders.txt", (order.xml for order in self.orders))
+        self.timed("weir put --lines",
+                   self.command("plain", "put", "IN", lines, "--lines", "--create"))
+        if "mqget-enrich" in jobs:
+            self.put_keyed("IN", self.orders, lambda order: order.xml)
+            self.put_keyed("SIDE", self.orders, lambda order: order.customer)
+
+    def run(self, job: str) -> None:
+        shutil.copytree(self.folder / ("keyed" if job == "mqget-enrich" else "plain"),
+                        self.folder / "run")
+        flow = str(FLOWS / f"{job}.flow.xml")
+        self.timed(job, self.command("run", "run", flow, "--until-idle"))
+        output = self.folder / "output.txt"
+        self.timed("weir get --all", self.command("run", "get", "OUT", "--all", "--lines"), output)
+        if output.read_text().splitlines() != [JOBS[job](order) for order in self.orders]:
+            sys.exit(f"{job}: the output is wrong")
+        shutil.rmtree(self.folder / "run")
+
+    def report(self) -> None:
+        size = statistics.mean(len(order.xml) for order in self.orders)
+        print(f"{len(self.orders):,} persistent orders of {size:,.0f} bytes, in messages a second")
+        print(f"{'':18}{'median':>10}{'lowest':>10}{'highest':>10}")
+        for name in sorted(self.rates, key=lambda name: name not in JOBS):
+            rates = self.rates[name]
+            figures = statistics.median(rates), min(rates), max(rates)
+            print(f"{name:18}" + "".join(f"{figure:>10,.0f}" for figure in figures))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--weir", type=Path, required=True, help="the program to measure")
+    parser.add_argument("--scratch", required=True, help="a folder on the disk to measure")
+    parser.add_argument("--messages", type=int, default=200_000, help="the size of the backlog")
+    parser.add_argument("--lines", type=int, default=4, help="lines in each order")
+    parser.add_argument("--rounds", type=int, default=3, help="runs of each job, interleaved")
+    parser.add_argument("--job", action="append", choices=JOBS, help="run only this job")
+    options = parser.parse_args()
+    jobs = options.job or list(JOBS)
+
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        bench = Bench(options.weir, Path(folder), make_orders(options.messages, options.lines))
+        bench.make_backlogs(jobs)
+        for _ in range(options.rounds):
+            for job in jobs:
+                bench.run(job)
+        bench.report()
+
+
+if __name__ == "__main__":
+    main()

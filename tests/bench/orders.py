@@ -1,0 +1,54 @@
+"""Generated orders for the benchmarks, and what each job must turn them into."""
+
+import random
+from dataclasses import dataclass
+from decimal import Decimal
+
+GOODS = ["Brass hinge 75 mm, pair", "Oak dowel 8 mm, pack of 50", "Steel bracket, galvanised",
+         "Masonry anchor M10 x 80", "Rubber grommet, assorted"]
+
+
+@dataclass(frozen=True)
+class Order:
+    number: int
+    xml: str
+    total: Decimal
+
+    @property
+    def transformed(self) -> str:
+        return self.xml.replace("<Channel>web</Channel>",
+                                f"<Channel>priority</Channel><Total>{self.total}</Total>")
+
+    @property
+    def customer(self) -> str:
+        return f"account {self.number}"
+
+    @property
+    def enriched(self) -> str:
+        return self.xml.replace("</Order>", f"<Data>{self.customer}</Data></Order>")
+
+
+def make_order(number: int, line_count: int, chance: random.Random) -> Order:
+    """With four lines, an order is a little over 1 KiB."""
+    lines = [(chance.randint(1, 40), Decimal(chance.randint(100, 9999)).scaleb(-2))
+             for _ in range(line_count)]
+    items = "".join(
+        f'<Line no="{position}"><Sku>SKU-{chance.randint(100000, 999999)}</Sku>'
+        f"<Description>{chance.choice(GOODS)}</Description>"
+        f"<Qty>{quantity}</Qty><Price>{price}</Price></Line>"
+        for position, (quantity, price) in enumerate(lines, 1))
+    xml = (
+        '<?xml version="1.0" encoding="UTF-8"?><Order xmlns="urn:example:orders"><Header>'
+        f"<MessageId>{number:036}</MessageId><OrderType>EXPRESS</OrderType>"
+        "<Created>2027-01-02T08:15:00Z</Created><Channel>web</Channel></Header>"
+        f"<Customer><Id>C-{number:07}</Id><Name>Timber &amp; Tools Limited</Name>"
+        "<Email>buying@timber.example</Email><Address><Street>3 Sawmill Lane</Street>"
+        "<City>Norwich</City><Postcode>NR1 1AA</Postcode><Country>GB</Country></Address></Customer>"
+        f"<Lines>{items}</Lines>"
+        "<Payment><Method>INVOICE</Method><Currency>GBP</Currency></Payment></Order>")
+    return Order(number, xml, sum((quantity * price for quantity, price in lines), Decimal(0)))
+
+
+def make_orders(count: int, line_count: int) -> list[Order]:
+    chance = random.Random(1)
+    return [make_order(number, line_count, chance) for number in range(count)]

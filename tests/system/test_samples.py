@@ -1,0 +1,15 @@
+"""Each sample's README shows commands and what they print. Both must be true."""
+
+import pathlib
+import re
+
+import pytest
+
+SAMPLES = sorted((pathlib.Path(__file__).parents[2] / "samples").iterdir())
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_the_readme_is_true(weir, sample):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (sample / "README.md").read_text(), re.DOTALL))
+    assert weir("check", sample).err == ""
+    assert weir.shell(blocks["sh"], cwd=sample).out == blocks["text"]
