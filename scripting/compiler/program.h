@@ -1,0 +1,43 @@
+/* An expression or script, checked and compiled together with the modules that it requires. */
+#ifndef WEIR_SCRIPTING_PROGRAM_H
+#define WEIR_SCRIPTING_PROGRAM_H
+
+#include <weir/arena.h>
+#include <weir/host/language.h>
+
+/* A place that looks inside a local which was set from a path, and so may hold only its text. */
+typedef struct value_use {
+    struct value_use *next;
+    int line;
+    const char *key; /* NULL if it is computed */
+    const char *variable;
+    const char *path;
+} value_use;
+
+/* One source. Its bytecode takes the rewriter's helpers, and returns a function of _ENV. */
+typedef struct chunk {
+    struct chunk *next;
+    int number;         /* unique in its language, from 0 */
+    const char *module; /* the name that it is required by, or NULL */
+    const char *file;
+    int line;
+    weir_span bytecode;
+    value_use *value_uses;
+} chunk;
+
+struct weir_expression {
+    weir_source_kind kind;
+    chunk *chunks; /* its own source, then its modules */
+    bool needs_own_globals;
+};
+
+typedef struct compiler {
+    weir_arena arena; /* holds every program */
+    const char *directory;
+    int chunk_count;
+} compiler;
+
+const weir_expression *program_compile(compiler *self, const weir_source *source,
+                                       weir_reporter *reporter);
+
+#endif

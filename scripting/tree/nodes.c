@@ -1,0 +1,76 @@
+#include "tree/nodes.h"
+
+#include "tree/values.h"
+
+#define ID_MASK ((UINT64_C(1) << WEIR_FIELD_ID_BITS) - 1)
+#define INPUT_BIT (UINT64_C(1) << WEIR_FIELD_ID_BITS)
+
+enum {
+    GENERATION_SHIFT = WEIR_FIELD_ID_BITS + 1,
+    LAST_GENERATION = (1 << (64 - GENERATION_SHIFT)) - 1,
+    TREE_GENERATION = 0,
+};
+
+_Static_assert(sizeof(void *) == sizeof(uint64_t), "a node needs a 64-bit pointer");
+
+uint32_t node_next_generation(machine *self) {
+    self->generation = self->generation == LAST_GENERATION ? 1 : self->generation + 1;
+    return self->generation;
+}
+
+void node_push_tree(lua_State *L, tree_name tree) {
+    lua_pushlightuserdata(L, (void *)(uintptr_t)tree);
+}
+
+void node_push(lua_State *L, node pushed) {
+    if (!weir_field_exists(pushed.field)) {
+        lua_pushnil(L);
+        return;
+    }
+    uint64_t generation = (uint64_t)machine_of(L)->run->generation << GENERATION_SHIFT;
+    lua_pushlightuserdata(
+        L, (void *)(generation | (pushed.is_input ? INPUT_BIT : 0) | pushed.field.id));
+}
+
+static node tree_top(weir_message *message, tree_name tree) {
+    switch (tree) {
+    case TREE_INPUT_ROOT:
+        return (node){weir_message_root(weir_message_input(message)), true};
+    case TREE_LOCAL:
+        return (node){weir_message_local(message), false};
+    case TREE_ENVIRONMENT:
+        return (node){weir_message_environment(message), false};
+    default:
+        return (node){weir_message_root(message), false};
+    }
+}
+
+node node_at(lua_State *L, int index) {
+    const script_run *run = machine_of(L)->run;
+    weir_message *message = run->scope->message;
+    uint64_t handle = (uintptr_t)lua_touserdata(L, index);
+    uint64_t generation = handle >> GENERATION_SHIFT;
+    if (generation == TREE_GENERATION) {
+        return tree_top(message, (tree_name)handle);
+    }
+    if (generation != run->generation) {
+        script_fail(L, "this node belongs to a message that has ended");
+    }
+    bool is_input = (handle & INPUT_BIT) != 0;
+    return (node){{is_input ? weir_message_input(message) : message, handle & ID_MASK}, is_input};
+}
+
+void node_push_value(lua_State *L, node pushed) {
+    weir_value value = weir_field_value(pushed.field);
+    if (value.kind == WEIR_VALUE_NONE) {
+        node_push(L, pushed);
+    } else {
+        value_push(L, value);
+    }
+}
+
+const char *node_describe(lua_State *L, weir_field field) {
+    weir_field_describe(field, script_scratch(L));
+    script_push_scratch(L);
+    return lua_tostring(L, -1);
+}
