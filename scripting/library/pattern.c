@@ -22,7 +22,7 @@ static const char *end_of(weir_span text) {
 
 /* ---- Single characters ---- */
 
-static bool is_in_class(int character, int name) {
+static inline bool is_in_class(int character, int name) {
     bool found;
     switch (name | ('a' ^ 'A')) {
     case 'a':

@@ -179,6 +179,7 @@ static bool execute(machine *self, lua_State *L, weir_value *result, weir_error 
     lua_settop(L, HANDLER_INDEX);
     if (status != LUA_OK || self->run->ended) {
         explain(self, status, error);
+        weir_buffer_clear(&self->scratch);
         return false;
     }
     return true;

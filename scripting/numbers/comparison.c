@@ -34,11 +34,12 @@ static bool are_equal_in_order(lua_State *L, int a, int first_type, int b, int s
 }
 
 static bool are_equal(lua_State *L) {
-    if (lua_gettop(L) < 2) {
-        lua_settop(L, 2); /* the second was a call that gave nothing */
-    }
     int first = lua_type(L, 1);
     int second = lua_type(L, 2);
+    if (second == LUA_TNONE) { /* it was a call that gave nothing */
+        lua_pushnil(L);
+        second = LUA_TNIL;
+    }
     return first <= second ? are_equal_in_order(L, 1, first, 2, second)
                            : are_equal_in_order(L, 2, second, 1, first);
 }

@@ -321,8 +321,7 @@ static bool is_private_use(const phrase *name) {
 static bool is_opaque(const phrase *name, const builtin *provided) {
     weir_span member;
     if (phrase_is_global(name, "weir")) {
-        return !phrase_member(name, &member) || weir_span_is(member, "parse") ||
-               weir_span_is(member, "serialize");
+        return !phrase_member(name, &member) || weir_span_is(member, "parse");
     }
     return provided->is_opaque;
 }

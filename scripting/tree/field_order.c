@@ -78,8 +78,8 @@ int helper_fields(lua_State *L) {
 /* ---- Listing ---- */
 
 typedef struct ranked_name {
-    weir_span name; /* of a key that the table keeps alive */
-    size_t rank;    /* its place in the constructor, or SIZE_MAX */
+    weir_span name;
+    size_t rank; /* its place in the constructor, or SIZE_MAX */
 } ranked_name;
 
 static int compare_names(const void *a, const void *b) {
@@ -95,19 +95,17 @@ static int compare_ranks(const void *first, const void *second) {
     return a->rank < b->rank ? -1 : 1;
 }
 
-/* With no room for them, it only counts. */
-static size_t gather_names(lua_State *L, int table, ranked_name *names, size_t room) {
-    size_t count = 0;
+/* Pushes them as a list, which keeps them alive even if the table is weak. */
+static size_t push_text_keys(lua_State *L, int table) {
+    lua_Integer count = 0;
+    lua_newtable(L);
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING) {
-            continue;
+        if (lua_type(L, -2) == LUA_TSTRING) {
+            lua_pushvalue(L, -2);
+            lua_rawseti(L, -4, ++count);
         }
-        if (count < room) {
-            names[count] = (ranked_name){script_to_span(L, -2), SIZE_MAX};
-        }
-        count++;
     }
-    return count;
+    return (size_t)count;
 }
 
 static void rank_names(weir_span order, ranked_name *names, size_t count) {
@@ -123,16 +121,21 @@ static void rank_names(weir_span order, ranked_name *names, size_t count) {
 }
 
 void field_order_push_names(lua_State *L, int table) {
-    size_t room = gather_names(L, table, NULL, 0);
-    lua_createtable(L, (int)room, 0);
-    ranked_name *names = lua_newuserdatauv(L, room * sizeof *names, 0);
-    weir_span order = field_order_push(L, table) ? script_to_span(L, -1) : WEIR_SPAN("");
-    size_t count = gather_names(L, table, names, room); /* fewer, if the table is weak */
-    rank_names(order, names, count);
+    size_t count = push_text_keys(L, table);
+    int keys = lua_gettop(L);
+    ranked_name *names = lua_newuserdatauv(L, count * sizeof *names, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, keys, (lua_Integer)i + 1);
+        names[i] = (ranked_name){script_to_span(L, -1), SIZE_MAX};
+        lua_pop(L, 1);
+    }
+    rank_names(field_order_push(L, table) ? script_to_span(L, -1) : WEIR_SPAN(""), names, count);
     budget_check_time(L);
+    lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         script_push_span(L, names[i].name);
-        lua_rawseti(L, -4, (lua_Integer)i + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    lua_pop(L, 2);
+    lua_replace(L, keys);
+    lua_settop(L, keys);
 }
