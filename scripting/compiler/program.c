@@ -169,7 +169,7 @@ static bool keep_chunk(compilation *job, unit *from, weir_expression *program) {
     return ok;
 }
 
-static const weir_expression *keep_program(compilation *job) {
+static const weir_expression *keep_program(compilation *job, weir_source_kind kind) {
     weir_expression *program = allocate(job, sizeof *program);
     for (unit *each = job->units; each; each = each->next) {
         if (!program || !keep_chunk(job, each, program)) {
@@ -178,7 +178,7 @@ static const weir_expression *keep_program(compilation *job) {
         }
     }
     if (program) {
-        program->kind = job->units->source.kind;
+        program->kind = kind;
     }
     return program;
 }
@@ -191,7 +191,7 @@ const weir_expression *program_compile(compiler *self, const weir_source *source
     if (!job.incomplete) {
         check_names(&job);
     }
-    const weir_expression *program = job.failed ? NULL : keep_program(&job);
+    const weir_expression *program = job.failed ? NULL : keep_program(&job, source->kind);
     while (job.units) {
         unit *done = job.units;
         job.units = done->next;

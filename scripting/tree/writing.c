@@ -158,6 +158,12 @@ static void write_object(const writer *self, weir_field field, int table) {
     lua_settop(L, top);
 }
 
+/* A BLOB is read as raw bytes, so a string goes back as raw bytes, even if it could be UTF-8. */
+static bool is_blob(weir_field field) {
+    return weir_span_equal(weir_field_name(field), WEIR_SPAN("BLOB")) &&
+           weir_field_value(field).kind == WEIR_VALUE_BYTES;
+}
+
 static void write_content(const writer *self, weir_field field, int value) {
     lua_State *L = self->L;
     char digits[DECIMAL_TEXT_SIZE];
@@ -167,6 +173,9 @@ static void write_content(const writer *self, weir_field field, int value) {
     } else if (lua_islightuserdata(L, value)) {
         check_edit(L, weir_field_copy(field, source_of(self, value), script_failure(L)));
     } else if (value_from_lua(L, value, digits, &scalar)) {
+        if (scalar.kind == WEIR_VALUE_TEXT && is_blob(field)) {
+            scalar.kind = WEIR_VALUE_BYTES;
+        }
         check_edit(L, weir_field_set(field, scalar, script_failure(L)));
     } else {
         const char *path = node_describe(L, field);

@@ -86,14 +86,14 @@ START_TEST(print_and_log_reach_the_log) {
 END_TEST
 
 START_TEST(the_caught_error_can_be_read_written_and_raised) {
-    weir_error caught = {.code = "Queue",
-                         .text = "full",
-                         .reason = 2053,
-                         .flow = "f",
-                         .node = "n",
-                         .file = "f.xml",
-                         .line = 4,
-                         .attempt = 2};
+    static weir_error caught = {.code = "Queue",
+                                .text = "full",
+                                .reason = 2053,
+                                .flow = "f",
+                                .node = "n",
+                                .file = "f.xml",
+                                .line = 4,
+                                .attempt = 2};
     world.scope.caught = &caught;
     assert_script(
         (example){"Local.E = Error return Local.E",

@@ -43,7 +43,8 @@ START_TEST(an_expression_is_exactly_one) {
 END_TEST
 
 START_TEST(every_name_that_loads_has_a_value) {
-    world.scope.caught = &(weir_error){.code = "Any"};
+    static const weir_error caught = {.code = "Any"};
+    world.scope.caught = &caught;
     for (const builtin *each = builtins; each->name; each++) {
         char test[64];
         snprintf(test, sizeof test, "%s ~= nil", each->name);

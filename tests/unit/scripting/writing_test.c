@@ -103,6 +103,8 @@ static const example typed[] = {
     {"Root.MQMD.CorrelId = Root.MQMD.MsgId return Root.MQMD.CorrelId == Root.MQMD.MsgId", "true"},
     {"Root.MQMD.CorrelId = ('\\255'):rep(24) return #Root.MQMD.CorrelId", "24"},
     {"Root.MQMD = {Priority = 3} return Root.MQMD.Priority .. Root.MQMD.MsgId:byte()", "30"},
+    {"Root.MQMD.CodedCharSetId = 1200 Root.BLOB = 'a\\0' Root.BLOB = Root.BLOB .. '' return #Root.BLOB",
+     "2"},
     {"Root.MQMD.Expiry = 0", "!Expiry"},
 };
 
