@@ -20,7 +20,7 @@ bool context_mq_constant(weir_span name, weir_value *value, weir_error *error) {
 static int read_mq_constant(lua_State *L) {
     weir_value value;
     script_check(L, context_mq_constant(script_check_text(L, 2), &value, script_failure(L)));
-    value_push(L, value);
+    value_push(L, &value);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, -2);
     lua_rawset(L, 1);

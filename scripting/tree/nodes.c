@@ -32,32 +32,34 @@ void node_push(lua_State *L, node pushed) {
         L, (void *)(generation | (pushed.is_input ? INPUT_BIT : 0) | pushed.field.id));
 }
 
-static node tree_top(weir_message *message, tree_name tree) {
+static weir_field tree_top(weir_message *message, tree_name tree) {
     switch (tree) {
     case TREE_INPUT_ROOT:
-        return (node){weir_message_root(weir_message_input(message)), true};
+        return weir_message_root(weir_message_input(message));
     case TREE_LOCAL:
-        return (node){weir_message_local(message), false};
+        return weir_message_local(message);
     case TREE_ENVIRONMENT:
-        return (node){weir_message_environment(message), false};
+        return weir_message_environment(message);
     default:
-        return (node){weir_message_root(message), false};
+        return weir_message_root(message);
     }
 }
 
-node node_at(lua_State *L, int index) {
+void node_read(lua_State *L, int index, node *held) {
     const script_run *run = machine_of(L)->run;
     weir_message *message = run->scope->message;
     uint64_t handle = (uintptr_t)lua_touserdata(L, index);
     uint64_t generation = handle >> GENERATION_SHIFT;
     if (generation == TREE_GENERATION) {
-        return tree_top(message, (tree_name)handle);
-    }
-    if (generation != run->generation) {
+        held->field = tree_top(message, (tree_name)handle);
+        held->is_input = handle == TREE_INPUT_ROOT;
+    } else if (generation == run->generation) {
+        held->is_input = (handle & INPUT_BIT) != 0;
+        held->field.message = held->is_input ? weir_message_input(message) : message;
+        held->field.id = handle & ID_MASK;
+    } else {
         script_fail(L, "this node belongs to a message that has ended");
     }
-    bool is_input = (handle & INPUT_BIT) != 0;
-    return (node){{is_input ? weir_message_input(message) : message, handle & ID_MASK}, is_input};
 }
 
 void node_push_value(lua_State *L, node pushed) {
@@ -65,7 +67,7 @@ void node_push_value(lua_State *L, node pushed) {
     if (value.kind == WEIR_VALUE_NONE) {
         node_push(L, pushed);
     } else {
-        value_push(L, value);
+        value_push(L, &value);
     }
 }
 

@@ -26,7 +26,13 @@ void node_push_tree(lua_State *L, tree_name tree);
 void node_push(lua_State *L, node pushed);
 
 /* The value must be a light userdata. */
-node node_at(lua_State *L, int index);
+void node_read(lua_State *L, int index, node *held);
+
+static inline node node_at(lua_State *L, int index) {
+    node held;
+    node_read(L, index, &held);
+    return held;
+}
 
 /* Pushes the field's value, or its node if it has none. */
 void node_push_value(lua_State *L, node pushed);

@@ -12,7 +12,7 @@ typedef struct place {
 
 void path_start(lua_State *L, int index, tree_path *path) {
     if (lua_islightuserdata(L, index)) {
-        path->origin = node_at(L, index);
+        node_read(L, index, &path->origin);
         path->count = 0;
         return;
     }

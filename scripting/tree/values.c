@@ -2,30 +2,30 @@
 
 #include <weir/text.h>
 
-void value_push(lua_State *L, weir_value value) {
+void value_push(lua_State *L, const weir_value *value) {
     decimal number;
-    switch (value.kind) {
+    switch (value->kind) {
     case WEIR_VALUE_NONE:
     case WEIR_VALUE_NULL:
         lua_pushnil(L);
         break;
     case WEIR_VALUE_BOOLEAN:
-        lua_pushboolean(L, value.boolean);
+        lua_pushboolean(L, value->boolean);
         break;
     case WEIR_VALUE_INTEGER:
-        lua_pushinteger(L, value.integer);
+        lua_pushinteger(L, value->integer);
         break;
     case WEIR_VALUE_NUMBER:
         /* A property from another program can be a float that no decimal holds, such as NaN. */
-        if (decimal_parse(value.span, &number) && decimal_is_finite(number)) {
+        if (decimal_parse(value->span, &number) && decimal_is_finite(number)) {
             number_push(L, number);
         } else {
-            script_push_span(L, value.span);
+            script_push_span(L, value->span);
         }
         break;
     case WEIR_VALUE_TEXT:
     case WEIR_VALUE_BYTES:
-        script_push_span(L, value.span);
+        script_push_span(L, value->span);
         break;
     }
 }

@@ -10,7 +10,7 @@ static inline bool value_has_span(weir_value value) {
 }
 
 /* NONE and NULL are both nil. */
-void value_push(lua_State *L, weir_value value);
+void value_push(lua_State *L, const weir_value *value);
 
 /* Fails for a table, function or node. The value points into `digits` or the Lua string. */
 bool value_from_lua(lua_State *L, int index, char digits[DECIMAL_TEXT_SIZE], weir_value *value);
