@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <weir/adapter.h>
 
 #define SETTINGS_FILE "weir.xml"
 
@@ -133,6 +134,13 @@ void weir_project_free(weir_project *project) {
 
 static bool provide_queue(const weir_project *project, const weir_queue_use *use,
                           weir_session *session, weir_error *error) {
+    if (use->queue_manager && !weir_adapter_check_manager(use->queue_manager, session, error)) {
+        weir_error_locate(error, use->file, use->line);
+        return false;
+    }
+    if (use->name[0] == '\0') {
+        return true;
+    }
     if (project->auto_create) {
         weir_queue_definition definition = weir_default_queue;
         weir_span_copy(weir_span_of(use->name), definition.name, sizeof definition.name);

@@ -115,7 +115,8 @@ static void read_queue(project_loader *loader, const weir_binder *binder,
             weir_report(binder->errors, element->file, element->line,
                         "%s cannot be its own backoutQueue", settings.name);
         }
-        weir_queue_use use = {settings.backout_queue, element->file, element->line};
+        weir_queue_use use = {
+            .name = settings.backout_queue, .file = element->file, .line = element->line};
         weir_buffer_append(&loader->queue_uses, &use, sizeof use);
         weir_span_copy(weir_span_of(use.name), definition->backout_queue,
                        sizeof definition->backout_queue);

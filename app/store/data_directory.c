@@ -6,13 +6,9 @@
 #include <poll.h>
 #include <stdio.h>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
-#include <weir/span.h>
-
-#define SOCKET_FILE "weir.sock"
+#include <weir/host/remote.h>
 
 enum {
     DIRECTORY_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC,
@@ -75,48 +71,12 @@ bool data_directory_try_lock(const data_directory *directory, bool *locked, weir
            weir_fail_errno(error, "cannot lock %s", directory->path);
 }
 
-/* A socket's path may have only 107 bytes, so it is given by way of the open directory. */
-static struct sockaddr_un socket_address(const data_directory *directory) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/" SOCKET_FILE,
-             directory->descriptor);
-    return address;
-}
-
-int data_directory_listen(const data_directory *directory, weir_error *error) {
-    struct sockaddr_un address = socket_address(directory);
-    unlinkat(directory->descriptor, SOCKET_FILE, 0);
-    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (listener >= 0 && bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-        fchmodat(directory->descriptor, SOCKET_FILE, 0660, 0) == 0 &&
-        listen(listener, SOMAXCONN) == 0) {
-        return listener;
-    }
-    weir_error_set_errno(error, "cannot listen on %s/" SOCKET_FILE, directory->path);
-    if (listener >= 0) {
-        close(listener);
-    }
-    return -1;
-}
-
-void data_directory_stop_listening(const data_directory *directory, int listener) {
-    unlinkat(directory->descriptor, SOCKET_FILE, 0);
-    close(listener);
-}
-
 bool data_directory_connect(const data_directory *directory, int *connected, weir_error *error) {
-    struct sockaddr_un address = socket_address(directory);
-    *connected = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (*connected >= 0 && connect(*connected, (struct sockaddr *)&address, sizeof address) == 0) {
-        return true;
+    if (!weir_socket_connect(directory->descriptor, connected, error)) {
+        weir_error_prefix(error, "%s", directory->path);
+        return false;
     }
-    bool no_one_there = errno == ENOENT || errno == ECONNREFUSED;
-    weir_error_set_errno(error, "cannot connect to %s/" SOCKET_FILE, directory->path);
-    if (*connected >= 0) {
-        close(*connected);
-    }
-    *connected = -1;
-    return no_one_there;
+    return true;
 }
 
 bool data_directory_pace(const data_directory *directory, int attempt, int pause,

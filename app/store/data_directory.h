@@ -23,10 +23,6 @@ void data_directory_close(data_directory *directory);
 /* `*locked` is false if another process has the lock. */
 bool data_directory_try_lock(const data_directory *directory, bool *locked, weir_error *error);
 
-/* With the lock: a listening socket, or -1. */
-int data_directory_listen(const data_directory *directory, weir_error *error);
-void data_directory_stop_listening(const data_directory *directory, int listener);
-
 /* `*connected` is -1 if no one is listening. */
 bool data_directory_connect(const data_directory *directory, int *connected, weir_error *error);
 

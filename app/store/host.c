@@ -20,10 +20,11 @@ bool host_open(store_host *host, const data_directory *directory, const char *na
     umask(umask(0) | S_IRWXO); /* messages are no one else's business */
     *host = (store_host){
         .directory = directory,
-        .listener = data_directory_listen(directory, error),
+        .listener = weir_socket_listen(directory->descriptor, error),
         .last_client = -1,
     };
     if (host->listener < 0) {
+        weir_error_prefix(error, "%s", directory->path);
         return false;
     }
     char path[PATH_MAX];
@@ -36,7 +37,7 @@ bool host_open(store_host *host, const data_directory *directory, const char *na
         .on_failure = waiter,
     };
     if (!(host->queues = weir_embedded_open(&options, error))) {
-        data_directory_stop_listening(directory, host->listener);
+        weir_socket_stop_listening(directory->descriptor, host->listener);
     }
     return host->queues != NULL;
 }
@@ -55,9 +56,10 @@ bool host_serve(store_host *host, weir_waiter *on_unwanted, int first_client, we
 
 bool host_close(store_host *host, weir_error *error) {
     if (host->server) {
+        weir_embedded_quiesce(host->queues);
         host->last_client = weir_server_stop(host->server);
     }
     bool ok = weir_embedded_close(host->queues, error);
-    data_directory_stop_listening(host->directory, host->listener);
+    weir_socket_stop_listening(host->directory->descriptor, host->listener);
     return ok;
 }

@@ -25,33 +25,66 @@ typedef struct get_config {
     bool select_by_correl_id;
     bool browse;
     int64_t wait;
+    int64_t retry_for;
 } get_config;
 
-/* A message that has been got, and is not yet removed. */
+/* The messages of one visit to the node, which are got and not yet removed. */
 typedef struct reservation {
     weir_queue *queue;
+    weir_get_options options;
     weir_savepoint start;
-    weir_envelope envelope;
-    bool at_fault; /* an insertion failed because of what this message holds */
+    weir_savepoint before_latest;
+    weir_adapter_block latest;
+    int64_t count;
+    bool joins_unit;
+    bool at_fault; /* an insertion failed because of what the latest holds */
 } reservation;
 
-static bool configure(weir_setup *setup, void *settings, weir_error *error) {
-    const get_config *config = settings;
+static bool check_selection(const weir_setup *setup, const get_config *config, weir_error *error) {
+    const weir_adapter_command *command = &config->selection.command;
     if (config->select_by_msg_id && config->selection.msg_id) {
         return weir_fail(error, WEIR_ERROR_INVALID, "give selectByMsgId or msgId, not both");
     }
     if (config->select_by_correl_id && config->selection.correl_id) {
         return weir_fail(error, WEIR_ERROR_INVALID, "give selectByCorrelId or correlId, not both");
     }
-    if (!weir_path_is_root(config->location) &&
-        !weir_path_check_appendable(config->location, error)) {
+    return command_check_agrees(setup, "selectByMsgId", "-MID",
+                                !config->select_by_msg_id || !command->msg_id.given, error) &&
+           command_check_agrees(setup, "selectByCorrelId", "-CID",
+                                !config->select_by_correl_id || !command->correl_id.given, error) &&
+           command_check_agrees(setup, "wait", "-LSN or -WI",
+                                !command->has_wait || command->wait == config->wait, error);
+}
+
+static bool check_location(const get_config *config, weir_error *error) {
+    if (weir_path_is_root(config->location)) {
+        return config->selection.command.quantity <= 1 ||
+               weir_fail(error, WEIR_ERROR_INVALID,
+                         "the location Root takes one message, so leave out -QTY");
+    }
+    if (!weir_path_check_appendable(config->location, error)) {
         weir_error_prefix(error, "location");
         return false;
+    }
+    return true;
+}
+
+static bool configure(weir_setup *setup, void *settings, weir_error *error) {
+    get_config *config = settings;
+    const weir_adapter_command *command = &config->selection.command;
+    if (!selection_configure(setup, &config->selection, error) ||
+        !check_selection(setup, config, error) || !check_location(config, error)) {
+        return false;
+    }
+    config->wait = command->has_wait ? command->wait : config->wait;
+    if (config->wait == WEIR_FOREVER && command->quantity == WEIR_FOREVER) {
+        return weir_fail(error, WEIR_ERROR_INVALID,
+                         "-QTY S would never end with an unlimited wait");
     }
     if (config->wait > 0) {
         weir_setup_awaits_flows(setup);
     }
-    return selection_check(&config->selection, error);
+    return true;
 }
 
 static bool select_by_descriptor(const get_config *config, const weir_message *message,
@@ -70,19 +103,28 @@ static bool select_by_descriptor(const get_config *config, const weir_message *m
             selection_check_id(&incoming.correl_id, "Root.MQMD.CorrelId", error));
 }
 
-static bool reserve(weir_context *context, const get_config *config, weir_message *message,
-                    reservation *fetched, size_t *count, weir_error *error) {
-    weir_get_options options = {
-        .options = config->browse ? WEIR_MQGMO_BROWSE_FIRST : WEIR_MQGMO_SYNCPOINT,
-        .wait = config->wait,
-    };
+static bool reserve_next(weir_context *context, const get_config *config, weir_message *message,
+                         reservation *fetched, weir_error *error) {
+    const mq_selection *selection = &config->selection;
     int32_t access = config->browse ? WEIR_MQOO_BROWSE : WEIR_MQOO_INPUT_SHARED;
-    fetched->start = weir_session_savepoint(weir_context_session(context));
-    fetched->queue = open_named_queue(context, config->selection.queue, access, message, error);
-    fetched->at_fault = false;
-    return fetched->queue && select_by_descriptor(config, message, &options, error) &&
-           selection_options(context, &config->selection, message, &options, error) &&
-           weir_queue_get(fetched->queue, &options, &fetched->envelope, 1, count, error);
+    weir_retry retry = {.duration = config->retry_for,
+                        .bounded = !weir_template_constant(selection->queue)};
+    fetched->before_latest = weir_session_savepoint(weir_context_session(context));
+    while (
+        !(fetched->queue = open_named_queue(context, selection->queue, access, message, error)) ||
+        !weir_adapter_get(fetched->queue, &selection->command, &fetched->options, &fetched->latest,
+                          error)) {
+        if (error->reason == WEIR_MQRC_Q_DELETED) {
+            weir_context_close_queue(context);
+        } else if (!weir_context_retry(context, &retry, error)) {
+            return false;
+        }
+    }
+    if (config->browse) {
+        fetched->options.options &= ~WEIR_MQGMO_BROWSE_FIRST;
+        fetched->options.options |= WEIR_MQGMO_BROWSE_NEXT;
+    }
+    return true;
 }
 
 static bool fill_with_text(weir_field field, const weir_envelope *fetched, weir_error *error) {
@@ -111,79 +153,109 @@ static bool fill(const get_config *config, weir_field field, const weir_envelope
     return weir_field_set(field, weir_bytes_value(weir_blob_span(fetched->body)), error);
 }
 
+static bool blame_fetched(const get_config *config, reservation *fetched, weir_error *error) {
+    fetched->at_fault = !weir_error_is(error, WEIR_ERROR_SYSTEM);
+    weir_error_prefix(error, "the message from %s cannot go into %s",
+                      weir_queue_name(fetched->queue), weir_path_text(config->location));
+    return false;
+}
+
 static bool insert(const get_config *config, weir_message *message, reservation *fetched,
                    weir_error *error) {
+    const weir_envelope *envelope = &fetched->latest.envelope;
+    if (!selection_check_whole(fetched->queue, error) ||
+        !weir_adapter_make(&config->selection.command, &fetched->latest, error)) {
+        return blame_fetched(config, fetched, error);
+    }
     if (weir_path_is_root(config->location)) {
-        return weir_message_load(message, &fetched->envelope, config->domain, error);
+        return weir_message_load(message, envelope, config->domain, error);
     }
     weir_field field;
     if (!weir_path_append(config->location, message, &field, error)) {
         return false;
     }
-    if (fill(config, field, &fetched->envelope, error)) {
+    if (fill(config, field, envelope, error)) {
         return true;
     }
-    fetched->at_fault = !weir_error_is(error, WEIR_ERROR_SYSTEM);
-    weir_error_prefix(error, "the message from %s cannot go into %s",
-                      weir_queue_name(fetched->queue), weir_path_text(config->location));
     weir_error ignored;
     weir_field_remove(field, &ignored); /* Environment is never rewound */
-    return false;
+    return blame_fetched(config, fetched, error);
 }
 
-static bool record_descriptor(weir_message *message, const reservation *fetched,
+/* The wait is for all of them together. `*last` is the descriptor of the last. */
+static bool insert_all(weir_context *context, const get_config *config, weir_message *message,
+                       reservation *fetched, weir_descriptor *last, weir_error *error) {
+    const weir_clock *clock = weir_context_clock(context);
+    int64_t deadline = config->wait > 0 ? weir_deadline_after(clock, config->wait) : 0;
+    do {
+        fetched->options.wait = config->wait > 0 ? weir_time_until(clock, deadline) : 0;
+        if (!reserve_next(context, config, message, fetched, error)) {
+            return false;
+        }
+        if (block_size(&fetched->latest) == 0) {
+            break;
+        }
+        if (!insert(config, message, fetched, error)) {
+            return false;
+        }
+        *last = fetched->latest.envelope.descriptor;
+        fetched->joins_unit |= selection_joins_unit(&config->selection, last);
+    } while (++fetched->count < config->selection.command.quantity);
+    return true;
+}
+
+static bool record_descriptor(weir_message *message, const weir_descriptor *descriptor,
                               weir_error *error) {
     weir_field folder;
     weir_field field;
     return weir_field_ensure(weir_message_local(message), WEIR_SPAN("MQGet"), &folder, error) &&
            weir_field_ensure(folder, WEIR_SPAN("MQMD"), &field, error) &&
-           weir_field_set_descriptor(field, &fetched->envelope.descriptor, error);
+           weir_field_set_descriptor(field, descriptor, error);
 }
 
 /* A message at fault uses up an attempt, and after its last one stops blocking those behind it. */
-static void give_back(weir_context *context, const reservation *fetched, weir_error *cause) {
+static void count_attempt(weir_context *context, const get_config *config,
+                          const reservation *fetched, weir_error *cause) {
     weir_session *session = weir_context_session(context);
-    int attempt = fetched->envelope.descriptor.backout_count + 1;
+    int attempt = block_member(&fetched->latest, 0)->descriptor.backout_count + 1;
+    weir_aside aside = {.cause = cause, .error_queue = config->selection.command.error_queue};
     weir_error error;
     weir_context_blame(context, cause);
-    if (fetched->at_fault && attempt >= weir_queue_backout_threshold(fetched->queue) &&
-        selection_set_aside(context, fetched->queue, &fetched->envelope, cause, false, &error) &&
-        weir_session_commit(session, fetched->start, &error)) {
-        return;
+    if (attempt < weir_queue_backout_threshold(fetched->queue) ||
+        !selection_set_aside(context, fetched->queue, &fetched->latest, &aside, &error) ||
+        !weir_session_commit(session, fetched->before_latest, &error)) {
+        weir_session_rollback(session, fetched->before_latest, WEIR_BACKOUT_COUNTED);
     }
-    weir_session_rollback(session, fetched->start,
-                          fetched->at_fault ? WEIR_BACKOUT_COUNTED : WEIR_BACKOUT_UNCOUNTED);
 }
 
-static bool settle(weir_context *context, const get_config *config, weir_message *message,
-                   reservation *fetched, weir_error *error) {
-    bool inserted =
-        insert(config, message, fetched, error) && record_descriptor(message, fetched, error);
-    if (config->browse) {
-        return inserted;
+static bool fetch(weir_context *context, const get_config *config, weir_message *message,
+                  reservation *fetched, weir_error *error) {
+    weir_session *session = weir_context_session(context);
+    weir_descriptor last;
+    if (select_by_descriptor(config, message, &fetched->options, error) &&
+        selection_options(context, &config->selection, message, &fetched->options, error) &&
+        insert_all(context, config, message, fetched, &last, error) &&
+        (fetched->count == 0 || record_descriptor(message, &last, error))) {
+        return fetched->joins_unit || weir_session_commit(session, fetched->start, error);
     }
-    if (!inserted) {
-        give_back(context, fetched, error);
-        return false;
+    if (fetched->at_fault && !config->browse) {
+        count_attempt(context, config, fetched, error);
     }
-    return selection_joins_unit(&config->selection, &fetched->envelope.descriptor) ||
-           weir_session_commit(weir_context_session(context), fetched->start, error);
+    weir_session_rollback(session, fetched->start, WEIR_BACKOUT_UNCOUNTED);
+    return false;
 }
 
 static bool process(weir_context *context, const void *settings, weir_message *message,
                     weir_error *error) {
     const get_config *config = settings;
-    reservation fetched;
-    size_t count = 0;
-    if (!reserve(context, config, message, &fetched, &count, error)) {
-        return false;
-    }
-    if (count == 0) {
-        return weir_propagate(context, TERMINAL_NO_MESSAGE, message, error);
-    }
-    bool ok = settle(context, config, message, &fetched, error);
-    weir_envelope_release(&fetched.envelope);
-    return ok && weir_propagate(context, TERMINAL_OUT, message, error);
+    reservation fetched = {
+        .options.options = config->browse ? WEIR_MQGMO_BROWSE_FIRST : WEIR_MQGMO_SYNCPOINT,
+        .start = weir_session_savepoint(weir_context_session(context)),
+    };
+    bool ok = fetch(context, config, message, &fetched, error);
+    weir_adapter_block_release(&fetched.latest);
+    return ok && weir_propagate(context, fetched.count > 0 ? TERMINAL_OUT : TERMINAL_NO_MESSAGE,
+                                message, error);
 }
 
 static const weir_terminal terminals[] = {
@@ -245,6 +317,13 @@ static const weir_property properties[] = {
         .type = WEIR_PROPERTY_DURATION,
         .offset = offsetof(get_config, wait),
         .fallback = "0ms",
+    },
+    {
+        .name = "retryFor",
+        .help =
+            "How long to keep trying while gets are disabled, or another has the queue to itself.",
+        .type = WEIR_PROPERTY_DURATION,
+        .offset = offsetof(get_config, retry_for),
     },
     {
         .name = "browse",

@@ -3,64 +3,159 @@
 #include "mq/queue_name.h"
 #include "mq/selection.h"
 
+#include <weir/convert.h>
+
 typedef struct input_config {
     mq_selection selection;
     const weir_domain *domain;
     int64_t instances;
+    bool logical_order;
+    bool commit_by_group;
 } input_config;
 
+typedef struct input_state {
+    bool has_options;
+    weir_get_options options;
+    weir_adapter_block taken;
+} input_state;
+
+static bool check_groups(const weir_setup *setup, const input_config *config, weir_error *error) {
+    static const char *const implied[] = {"logicalOrder", "allMessagesAvailable",
+                                          "completeMessage"};
+    const mq_selection *selection = &config->selection;
+    bool values[] = {config->logical_order, selection->all_messages_available,
+                     selection->complete_message};
+    if (!config->commit_by_group) {
+        return true;
+    }
+    for (size_t i = 0; i < WEIR_COUNT(implied); i++) {
+        if (!values[i] && weir_setup_is_given(setup, implied[i])) {
+            return weir_fail(error, WEIR_ERROR_INVALID, "commitByGroup cannot go with %s=\"false\"",
+                             implied[i]);
+        }
+    }
+    return selection->transaction != TRANSACTION_NO ||
+           weir_fail(error, WEIR_ERROR_INVALID, "commitByGroup cannot go with transaction=\"no\"");
+}
+
 static bool configure(weir_setup *setup, void *settings, weir_error *error) {
-    const input_config *config = settings;
+    input_config *config = settings;
+    if (!selection_configure(setup, &config->selection, error)) {
+        return false;
+    }
     if (!weir_template_constant(config->selection.queue)) {
         return weir_fail(
             error, WEIR_ERROR_INVALID,
             "an input has no message yet to fill {...} in from; use ${NAME} in 'queue'");
     }
+    if (config->selection.command.quantity > 1) {
+        return weir_fail(error, WEIR_ERROR_INVALID,
+                         "an input takes messages one by one, so leave out -QTY");
+    }
     weir_setup_instances(setup, (int)config->instances);
-    return selection_check(&config->selection, error);
+    return check_groups(setup, config, error);
 }
 
 static weir_queue *open_input(weir_context *context, const input_config *config,
-                              weir_message *message, weir_error *error) {
-    return open_named_queue(context, config->selection.queue, WEIR_MQOO_INPUT_SHARED, message,
-                            error);
+                              weir_error *error) {
+    return open_named_queue(context, config->selection.queue, WEIR_MQOO_INPUT_SHARED, NULL, error);
+}
+
+/* The options are kept, since a command may tie them to the first message's ids. */
+static bool take(weir_context *context, const input_config *config, weir_queue *queue,
+                 weir_message *message, weir_error *error) {
+    input_state *state = weir_context_state(context);
+    if (!state->has_options) {
+        int32_t order = config->logical_order ? WEIR_MQGMO_LOGICAL_ORDER : 0;
+        state->options =
+            (weir_get_options){.options = WEIR_MQGMO_SYNCPOINT | order, .wait = WEIR_FOREVER};
+        state->has_options =
+            selection_options(context, &config->selection, message, &state->options, error);
+    }
+    weir_adapter_command command = config->selection.command;
+    command.join_groups |= config->commit_by_group;
+    return state->has_options &&
+           weir_adapter_get(queue, &command, &state->options, &state->taken, error);
+}
+
+/* Loads each member as a message of its own, converted if a `command` says so. */
+static bool load_members(weir_context *context, const input_config *config,
+                         const weir_adapter_command *command, weir_message *first,
+                         weir_error *error) {
+    const input_state *state = weir_context_state(context);
+    bool converted = true;
+    for (size_t i = 0; i < block_size(&state->taken); i++) {
+        weir_envelope member = *block_member(&state->taken, i);
+        weir_message *message = i == 0 ? first : weir_context_add_message(context, error);
+        weir_blob_retain(member.properties);
+        weir_blob_retain(member.body);
+        if (command && command->convert && converted) {
+            converted = weir_envelope_convert(&member, (weir_charset){.ccsid = command->ccsid},
+                                              false, error);
+        }
+        bool loaded = message && weir_message_load(message, &member, config->domain, error);
+        weir_envelope_release(&member);
+        if (!loaded) {
+            return false;
+        }
+    }
+    return converted;
+}
+
+/* What cannot be joined or converted is loaded as it came, for the failure terminal. */
+static bool load(weir_context *context, const input_config *config, const weir_queue *queue,
+                 weir_message *message, weir_error *error) {
+    input_state *state = weir_context_state(context);
+    const weir_adapter_command *command = &config->selection.command;
+    bool ok = selection_check_whole(queue, error);
+    if (ok && !command->join_groups) {
+        return load_members(context, config, command, message, error);
+    }
+    if (ok && weir_adapter_make(command, &state->taken, error)) {
+        return weir_message_load(message, &state->taken.envelope, config->domain, error);
+    }
+    load_members(context, config, NULL, message, error);
+    return false;
 }
 
 static bool receive(weir_context *context, const void *settings, weir_message *message,
                     weir_intake *intake, weir_error *error) {
     const input_config *config = settings;
-    weir_get_options options = {.options = WEIR_MQGMO_SYNCPOINT, .wait = WEIR_FOREVER};
-    weir_envelope got;
-    size_t count = 0;
-    weir_queue *queue = open_input(context, config, message, error);
-    if (!queue || !selection_options(context, &config->selection, message, &options, error) ||
-        !weir_queue_get(queue, &options, &got, 1, &count, error)) {
+    const input_state *state = weir_context_state(context);
+    weir_queue *queue = open_input(context, config, error);
+    if (!queue || !take(context, config, queue, message, error)) {
         return false;
     }
-    if (count == 0) {
+    if (block_size(&state->taken) == 0) {
         return true;
     }
-    *intake = (weir_intake){
-        .attempt = got.descriptor.backout_count + 1,
-        .last_attempt = weir_queue_backout_threshold(queue),
-        .transactional = selection_joins_unit(&config->selection, &got.descriptor),
-    };
-    bool ok = weir_message_load(message, &got, config->domain, error);
-    weir_envelope_release(&got);
-    return ok && (intake->transactional ||
-                  weir_session_commit(weir_context_session(context), WEIR_WHOLE_UNIT, error));
-}
-
-static bool set_aside(weir_context *context, const void *settings, weir_message *message,
-                      const weir_error *cause, bool at_any_cost, weir_error *error) {
-    weir_envelope unchanged;
-    weir_queue *queue = open_input(context, settings, message, error);
-    if (!queue || !weir_message_save(message, &unchanged, error)) {
+    bool loaded = load(context, config, queue, message, error);
+    if (!loaded && weir_error_is(error, WEIR_ERROR_SYSTEM)) {
         return false;
     }
-    bool ok = selection_set_aside(context, queue, &unchanged, cause, at_any_cost, error);
-    weir_envelope_release(&unchanged);
-    return ok;
+    const weir_descriptor *got = &block_member(&state->taken, 0)->descriptor;
+    *intake = (weir_intake){
+        .attempt = got->backout_count + 1,
+        .last_attempt = weir_queue_backout_threshold(queue),
+        .transactional = !loaded || selection_joins_unit(&config->selection, got),
+    };
+    return loaded && (intake->transactional ||
+                      weir_session_commit(weir_context_session(context), WEIR_WHOLE_UNIT, error));
+}
+
+static bool set_aside(weir_context *context, const void *settings, const weir_error *cause,
+                      bool at_any_cost, weir_error *error) {
+    const input_config *config = settings;
+    const input_state *state = weir_context_state(context);
+    weir_aside aside = {.cause = cause,
+                        .error_queue = config->selection.command.error_queue,
+                        .past_depth = at_any_cost};
+    weir_queue *queue = open_input(context, config, error);
+    return queue && selection_set_aside(context, queue, &state->taken, &aside, error);
+}
+
+static void release_state(void *state) {
+    weir_adapter_block_release(&((input_state *)state)->taken);
 }
 
 static const weir_terminal terminals[] = {
@@ -94,6 +189,20 @@ static const weir_property properties[] = {
         .minimum = 1,
         .maximum = 256,
     },
+    {
+        .name = "logicalOrder",
+        .help = "Take a group's messages one after another, by sequence number.",
+        .type = WEIR_PROPERTY_BOOLEAN,
+        .offset = offsetof(input_config, logical_order),
+        .fallback = "false",
+    },
+    {
+        .name = "commitByGroup",
+        .help = "Wait for a whole group, and run all of it in one unit of work.",
+        .type = WEIR_PROPERTY_BOOLEAN,
+        .offset = offsetof(input_config, commit_by_group),
+        .fallback = "false",
+    },
     {0},
 };
 
@@ -104,7 +213,9 @@ const weir_node_type mq_input_type = {
     .terminals = terminals,
     .properties = properties,
     .config_size = sizeof(input_config),
+    .state_size = sizeof(input_state),
     .configure = configure,
     .receive = receive,
     .set_aside = set_aside,
+    .release_state = release_state,
 };

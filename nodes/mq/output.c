@@ -8,6 +8,12 @@ typedef struct output_config {
     const weir_template *queue;
 } output_config;
 
+static bool configure(weir_setup *setup, void *settings, weir_error *error) {
+    output_config *config = settings;
+    return sending_configure(setup, &config->sending, error) &&
+           command_settle_queue(setup, &config->sending.command, &config->queue, error);
+}
+
 static bool process(weir_context *context, const void *settings, weir_message *message,
                     weir_error *error) {
     const output_config *config = settings;
@@ -23,10 +29,11 @@ static bool process(weir_context *context, const void *settings, weir_message *m
 static const weir_property properties[] = {
     {
         .name = "queue",
-        .help = "The queue to put on.",
+        .help = "The queue to put on, unless the command names it.",
         .type = WEIR_PROPERTY_QUEUE,
         .offset = offsetof(output_config, queue),
         .required = true,
+        .alternative = "command",
     },
     MQ_SENDING_PROPERTIES,
     {0},
@@ -39,6 +46,6 @@ const weir_node_type mq_output_type = {
     .terminals = sending_terminals,
     .properties = properties,
     .config_size = sizeof(output_config),
-    .configure = sending_configure,
+    .configure = configure,
     .process = process,
 };

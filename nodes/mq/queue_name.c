@@ -17,6 +17,7 @@ weir_queue *open_named_queue(weir_context *context, const weir_template *pattern
     if (!constant && !render_queue_name(context, pattern, message, rendered, error)) {
         return NULL;
     }
-    weir_open_options open = {.name = constant ? constant : rendered, .options = options};
+    weir_open_options open = {
+        .name = constant ? constant : rendered, .options = options, .resumes_groups = true};
     return weir_context_queue(context, &open, error);
 }

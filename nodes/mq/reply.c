@@ -2,6 +2,17 @@
 #include "builtin.h"
 #include "mq/sending.h"
 
+static bool configure(weir_setup *setup, void *settings, weir_error *error) {
+    mq_sending *sending = settings;
+    if (!sending_configure(setup, sending, error)) {
+        return false;
+    }
+    return sending->command.queue[0] == '\0'
+               ? command_provide_queues(setup, &sending->command, error)
+               : weir_fail(error, WEIR_ERROR_INVALID,
+                           "a reply goes to its ReplyToQ, so leave out -QN");
+}
+
 static weir_queue *open_reply_queue(weir_context *context, const weir_message *message,
                                     weir_error *error) {
     weir_descriptor request;
@@ -62,6 +73,6 @@ const weir_node_type mq_reply_type = {
     .terminals = sending_terminals,
     .properties = properties,
     .config_size = sizeof(mq_sending),
-    .configure = sending_configure,
+    .configure = configure,
     .process = process,
 };

@@ -20,9 +20,23 @@ const weir_terminal sending_terminals[] = {
     {0},
 };
 
-bool sending_configure(weir_setup *setup, void *settings, weir_error *error) {
-    const mq_sending *sending = settings;
-    (void)setup;
+static bool check_against_command(const weir_setup *setup, const mq_sending *sending,
+                                  weir_error *error) {
+    const weir_adapter_command *command = &sending->command;
+    bool same_expiry =
+        command->expiry == 0 || command->expiry == weir_expiry_from_deadline(sending->expiry, 0);
+    return command_check_agrees(setup, "expiry", "-EXPIRY", same_expiry, error) &&
+           command_check_agrees(setup, "newMsgId", "-MID",
+                                !sending->new_msg_id || !command->msg_id.given, error) &&
+           command_check_agrees(setup, "request", "-MID",
+                                !sending->request || !command->msg_id.given, error);
+}
+
+bool sending_configure(const weir_setup *setup, mq_sending *sending, weir_error *error) {
+    if (!command_parse(sending->command_text, WEIR_ADAPTER_TARGET, &sending->command, error) ||
+        !check_against_command(setup, sending, error)) {
+        return false;
+    }
     if (sending->request && sending->transaction == TRANSACTION_YES) {
         return weir_fail(error, WEIR_ERROR_INVALID,
                          "a request is sent outside the unit of work, or no reply could come; "
@@ -69,22 +83,52 @@ static int32_t put_options(const weir_context *context, const mq_sending *sendin
            (sending->new_msg_id || sending->request ? WEIR_MQPMO_NEW_MSG_ID : 0);
 }
 
+/* Messages are persistent by default, so a reply to a temporary queue would nearly always fail. */
+static bool may_drop_persistence(const mq_sending *sending, const weir_error *error) {
+    return error->reason == WEIR_MQRC_PERSISTENT_NOT_ALLOWED &&
+           sending->persistence == PERSISTENCE_AUTOMATIC;
+}
+
 static bool put_with_retries(weir_context *context, const mq_sending *sending,
                              mq_destination destination, weir_envelope *envelope,
                              weir_message *message, weir_error *error) {
     weir_put_options options = {.options = put_options(context, sending)};
-    weir_retry retry = {.duration = sending->retry_for, .bounded = destination.chosen_by_message};
+    weir_adapter_prepare(&sending->command, &envelope->descriptor, &options);
+    weir_retry retry = {
+        .duration = sending->retry_for,
+        .bounded = destination.chosen_by_message || sending->command.error_queue[0] != '\0',
+    };
     size_t done = 0;
     while (!weir_queue_put(destination.queue, &options, envelope, 1, &done, error)) {
-        if (!weir_context_retry(context, &retry, error)) {
+        if (may_drop_persistence(sending, error)) {
+            envelope->descriptor.persistence = WEIR_MQPER_NOT_PERSISTENT;
+        } else if (!weir_context_retry(context, &retry, error)) {
             return false;
         }
-        if (sending->expiry == WEIR_NOT_GIVEN) { /* the pause counts against the time left */
-            weir_descriptor current;
+        if (sending->expiry == WEIR_NOT_GIVEN && sending->command.expiry == 0) {
+            weir_descriptor current; /* the pause counts against the time left */
             weir_message_descriptor(message, &current);
             envelope->descriptor.expiry = current.expiry;
         }
     }
+    return true;
+}
+
+/* With -EQN, a message that its destination refuses ends there, and the flow goes on. */
+static bool divert(weir_context *context, const mq_sending *sending, weir_queue *queue,
+                   const weir_envelope *envelope, weir_error *cause) {
+    if (sending->command.error_queue[0] == '\0' || !weir_error_is(cause, WEIR_ERROR_QUEUE)) {
+        return false;
+    }
+    weir_context_blame(context, cause);
+    weir_aside aside = {.cause = cause, .error_queue = sending->command.error_queue};
+    weir_error outcome;
+    if (!weir_queue_set_aside(queue, envelope, &aside, &outcome)) {
+        return false;
+    }
+    weir_error_set(&outcome, WEIR_ERROR_QUEUE, "put a message on %s: %s", aside.destination,
+                   cause->text);
+    weir_context_log(context, WEIR_LOG_ERROR, weir_span_of(outcome.text));
     return true;
 }
 
@@ -99,11 +143,19 @@ static bool show_id_sent(weir_message *message, const weir_id *id, weir_error *e
 
 bool sending_put(weir_context *context, const mq_sending *sending, mq_destination destination,
                  weir_envelope *envelope, weir_message *message, weir_error *error) {
-    bool ok = adjust_descriptor(context, sending, message, &envelope->descriptor, error) &&
-              put_with_retries(context, sending, destination, envelope, message, error);
+    bool adjusted = adjust_descriptor(context, sending, message, &envelope->descriptor, error);
+    bool sent =
+        adjusted && put_with_retries(context, sending, destination, envelope, message, error);
+    bool diverted =
+        adjusted && !sent && divert(context, sending, destination.queue, envelope, error);
     weir_envelope_release(envelope);
-    if (ok && (sending->new_msg_id || sending->request)) {
-        ok = show_id_sent(message, &envelope->descriptor.msg_id, error);
+    if (!sent) {
+        if (error->reason == WEIR_MQRC_Q_DELETED) {
+            weir_context_close_queue(context);
+        }
+        return diverted;
     }
-    return ok && weir_propagate(context, TERMINAL_OUT, message, error);
+    bool has_new_id = sending->new_msg_id || sending->request;
+    return (!has_new_id || show_id_sent(message, &envelope->descriptor.msg_id, error)) &&
+           weir_propagate(context, TERMINAL_OUT, message, error);
 }

@@ -2,9 +2,8 @@
 #ifndef WEIR_NODES_MQ_SENDING_H
 #define WEIR_NODES_MQ_SENDING_H
 
+#include "mq/command.h"
 #include "mq/transaction.h"
-
-#include <weir/node.h>
 
 /* It comes first in both nodes' configurations. */
 typedef struct mq_sending {
@@ -15,6 +14,8 @@ typedef struct mq_sending {
     bool request;
     const weir_template *reply_to_queue;
     int64_t retry_for;
+    const char *command_text;
+    weir_adapter_command command;
 } mq_sending;
 
 extern const char *const persistence_choices[];
@@ -66,13 +67,19 @@ extern const weir_terminal sending_terminals[];
     }, \
     { \
         .name = "retryFor", \
-        .help = "How long to keep trying while the queue or the disk is full.", \
+        .help = "How long to keep trying while the queue or disk is full, or puts are disabled.", \
         .type = WEIR_PROPERTY_DURATION, \
         .offset = offsetof(mq_sending, retry_for), \
+    }, \
+    { \
+        .name = "command", \
+        .help = "An adapter command string.", \
+        .type = WEIR_PROPERTY_TEXT, \
+        .offset = offsetof(mq_sending, command_text), \
     }
 /* clang-format on */
 
-bool sending_configure(weir_setup *setup, void *settings, weir_error *error);
+bool sending_configure(const weir_setup *setup, mq_sending *sending, weir_error *error);
 
 typedef struct mq_destination {
     weir_queue *queue;

@@ -1,4 +1,5 @@
 /* From settings as text to the typed members of a configuration. */
+#include "engine/graph.h"
 #include "engine/template.h"
 
 #include <inttypes.h>
@@ -181,7 +182,7 @@ static bool apply(setting *given) {
     }
 }
 
-static const weir_attribute *find_attribute(const weir_element *element, const char *name) {
+const weir_attribute *element_attribute(const weir_element *element, const char *name) {
     const weir_attribute *attribute = element->attributes;
     while (attribute && strcmp(attribute->name, name) != 0) {
         attribute = attribute->next;
@@ -202,7 +203,8 @@ static weir_span trimmed_text(const weir_element *element, int *line) {
 static bool apply_default(setting *given, const weir_element *element) {
     const weir_property *property = given->property;
     given->line = element->line;
-    if (property->required) {
+    if (property->required &&
+        !(property->alternative && element_attribute(element, property->alternative))) {
         weir_report(
             given->binder->errors, element->file, element->line, "<%s> needs %s'%s'", element->name,
             property->may_be_text ? "text or the attribute " : "the attribute ", property->name);
@@ -225,7 +227,7 @@ static bool bind_property(const weir_binder *binder, const weir_element *element
         .binder = binder,
         .property = property,
         .file = element->file,
-        .attribute = find_attribute(element, property->name),
+        .attribute = element_attribute(element, property->name),
         .member = (char *)target + property->offset,
     };
     if (property->may_be_text) {

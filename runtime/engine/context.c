@@ -1,9 +1,7 @@
-/* What the engine does for a running node: scripts, queues, logs and retries. */
+/* What the engine does for a running node: scripts, state, logs and retries. */
 #include "engine/worker.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <uthash.h>
 
 enum {
     FIRST_PAUSE = 10,
@@ -102,18 +100,15 @@ bool weir_evaluate(weir_context *context, const weir_expression *expression, wei
     return self->interpreter->run(self->interpreter, expression, &view.scope, result, error);
 }
 
-/* ---- Queues ---- */
+/* ---- State and the unit of work ---- */
 
-typedef struct queue_address {
-    char name[WEIR_QUEUE_NAME_LENGTH + 1];
-    char queue_manager[WEIR_QUEUE_NAME_LENGTH + 1];
-} queue_address;
+const weir_clock *weir_context_clock(const weir_context *context) {
+    return context->worker->engine->options.clock;
+}
 
-typedef struct open_queue {
-    queue_address address;
-    weir_queue *queue;
-    UT_hash_handle hh;
-} open_queue;
+void *weir_context_state(const weir_context *context) {
+    return context->state;
+}
 
 weir_session *weir_context_session(const weir_context *context) {
     return context->worker->session;
@@ -122,56 +117,6 @@ weir_session *weir_context_session(const weir_context *context) {
 bool weir_context_in_transaction(const weir_context *context) {
     const worker *self = context->worker;
     return self->intake.transactional || weir_session_savepoint(self->session) != WEIR_WHOLE_UNIT;
-}
-
-static open_queue *open_and_keep(weir_context *context, const queue_address *address,
-                                 const weir_open_options *options, weir_error *error) {
-    weir_queue *queue = weir_queue_open(context->worker->session, options, error);
-    if (!queue) {
-        return NULL;
-    }
-    open_queue *kept = malloc(sizeof *kept);
-    if (kept) {
-        *kept = (open_queue){.address = *address, .queue = queue};
-        HASH_ADD(hh, context->queues, address, sizeof *address, kept);
-    }
-    if (!kept || !kept->hh.tbl) {
-        weir_queue_close(queue);
-        free(kept);
-        kept = NULL;
-    }
-    return weir_allocated(kept, error);
-}
-
-weir_queue *weir_context_queue(weir_context *context, const weir_open_options *options,
-                               weir_error *error) {
-    const char *queue_manager = options->queue_manager ? options->queue_manager : "";
-    open_queue *found = context->latest_queue;
-    if (found && strcmp(found->address.name, options->name) == 0 &&
-        strcmp(found->address.queue_manager, queue_manager) == 0) {
-        return found->queue;
-    }
-    if (!weir_queue_name_check(weir_span_of(options->name), error)) {
-        return NULL;
-    }
-    queue_address address = {0};
-    weir_span_copy(weir_span_of(options->name), address.name, sizeof address.name);
-    weir_span_copy(weir_span_of(queue_manager), address.queue_manager,
-                   sizeof address.queue_manager);
-    HASH_FIND(hh, context->queues, &address, sizeof address, found);
-    context->latest_queue = found ? found : open_and_keep(context, &address, options, error);
-    return context->latest_queue ? context->latest_queue->queue : NULL;
-}
-
-void context_close(weir_context *context) {
-    open_queue *kept = context->queues;
-    HASH_CLEAR(hh, context->queues);
-    while (kept) {
-        open_queue *next = kept->hh.next;
-        weir_queue_close(kept->queue);
-        free(kept);
-        kept = next;
-    }
 }
 
 /* ---- Passing faults ---- */

@@ -1,5 +1,6 @@
 /* Making a flow's nodes from their types and settings. */
 #include "engine/graph.h"
+#include "engine/template.h"
 
 enum {
     LONGEST_NAME = 64
@@ -8,6 +9,7 @@ enum {
 struct weir_setup {
     weir_flow *flow;
     flow_node *node;
+    const weir_element *settings;
 };
 
 bool weir_name_check(weir_span name, weir_error *error) {
@@ -110,6 +112,26 @@ bool weir_setup_terminal(weir_setup *setup, weir_span name, int *terminal, weir_
            (weir_name_check(name, error) && add_terminal(setup, name, false, terminal, error));
 }
 
+bool weir_setup_is_given(const weir_setup *setup, const char *property) {
+    return element_attribute(setup->settings, property) != NULL;
+}
+
+const weir_template *weir_setup_queue(weir_setup *setup, const char *queue_manager,
+                                      const char *name, weir_error *error) {
+    const weir_binder *binder = setup->flow->binder;
+    weir_queue_use use = {
+        .name = weir_arena_copy(binder->arena, weir_span_of(name)),
+        .file = setup->node->file,
+        .line = setup->node->line,
+        .queue_manager = weir_arena_copy(binder->arena, weir_span_of(queue_manager)),
+    };
+    if (!use.name || !use.queue_manager) {
+        return weir_allocated(NULL, error);
+    }
+    weir_buffer_append(binder->queue_uses, &use, sizeof use);
+    return weir_allocated(template_of_text(binder->arena, use.name), error);
+}
+
 void weir_setup_instances(weir_setup *setup, int instances) {
     setup->node->instances = instances;
 }
@@ -181,7 +203,7 @@ static bool bind_children(const weir_binder *binder, const weir_element *element
 static bool configure_node(weir_flow *flow, flow_node *node, const weir_element *settings) {
     const weir_binder *binder = flow->binder;
     const weir_node_type *type = node->type;
-    weir_setup setup = {.flow = flow, .node = node};
+    weir_setup setup = {.flow = flow, .node = node, .settings = settings};
     void *config = allocate(binder, type->config_size, node->file, node->line);
     if (!config) {
         return false;

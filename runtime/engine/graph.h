@@ -55,6 +55,8 @@ static inline bool is_wired(const flow_node *node, int terminal) {
     return node->terminals[terminal].wires != NULL;
 }
 
+const weir_attribute *element_attribute(const weir_element *element, const char *name);
+
 flow_node *flow_find_node(const weir_flow *flow, weir_span name);
 
 /* NO_TERMINAL, with an error that gives the nearest, if there is none of that name. */

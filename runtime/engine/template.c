@@ -57,14 +57,23 @@ static int line_of(const weir_source *source, const char *place) {
     return line;
 }
 
+weir_template *template_of_text(weir_arena *arena, const char *text) {
+    weir_template *piece = text ? weir_arena_allocate(arena, sizeof *piece) : NULL;
+    if (piece) {
+        *piece = (weir_template){.literal = text};
+    }
+    return piece;
+}
+
 const weir_template *template_compile(const weir_binder *binder, const weir_source *source,
                                       weir_reporter *reporter) {
     weir_template *first = NULL;
     weir_span rest = source->text;
     bool ok = true;
     for (weir_template **link = &first;; link = &(*link)->next) {
-        weir_template *piece = *link = weir_arena_allocate_zeroed(binder->arena, sizeof *piece);
-        if (!piece || !(piece->literal = take_literal(&rest, binder->arena))) {
+        weir_template *piece = *link =
+            template_of_text(binder->arena, take_literal(&rest, binder->arena));
+        if (!piece) {
             weir_report(reporter, source->file, source->line, "out of memory");
             return NULL;
         }

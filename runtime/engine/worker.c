@@ -82,7 +82,11 @@ bool worker_open(worker *self, weir_error *error) {
         return weir_fail_memory(error);
     }
     for (const flow_node *node = self->flow->nodes; node; node = node->next) {
-        self->contexts[node->index] = (weir_context){.worker = self, .node = node};
+        weir_context *context = &self->contexts[node->index];
+        *context = (weir_context){.worker = self, .node = node};
+        if (node->type->state_size > 0 && !(context->state = calloc(1, node->type->state_size))) {
+            return weir_fail_memory(error);
+        }
     }
     return (self->workspace = weir_workspace_new(options->clock, error)) &&
            (self->session = options->queues->connect(options->queues, &self->waiter, error));
@@ -101,12 +105,20 @@ void worker_ask_to_stop(worker *self, int64_t deadline) {
     pthread_mutex_unlock(&self->engine->lock);
 }
 
+static void close_context(weir_context *context) {
+    if (context->state && context->node->type->release_state) {
+        context->node->type->release_state(context->state);
+    }
+    free(context->state);
+    context_close_queues(context);
+}
+
 void worker_close(worker *self) {
     if (self->started) {
         pthread_join(self->thread, NULL);
     }
     for (size_t i = 0; self->contexts && i < self->flow->node_count; i++) {
-        context_close(&self->contexts[i]);
+        close_context(&self->contexts[i]);
     }
     weir_session_disconnect(self->session);
     if (self->interpreter) {
@@ -115,6 +127,7 @@ void worker_close(worker *self) {
     if (self->workspace) {
         weir_workspace_free(self->workspace);
     }
+    weir_buffer_free(&self->messages);
     free(self->contexts);
     pthread_cond_destroy(&self->signal);
 }

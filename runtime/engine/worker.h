@@ -15,6 +15,7 @@ typedef struct worker worker;
 struct weir_context {
     worker *worker;
     const flow_node *node;
+    void *state;
     struct open_queue *queues;
     struct open_queue *latest_queue;
 };
@@ -40,7 +41,8 @@ struct worker {
     bool started;
 
     /* The message in flight. */
-    weir_message *message;
+    weir_buffer messages;  /* all that the input took, as weir_message pointers */
+    weir_message *message; /* the one of them that is on its way */
     weir_intake intake;
     const weir_error *caught;
     int depth;
@@ -82,6 +84,8 @@ bool propagate_caught(weir_context *context, int terminal, weir_message *message
 /* context.c */
 void context_log_error(const weir_context *context, weir_log_level level, const char *outcome,
                        const weir_error *error);
-void context_close(weir_context *context);
+
+/* open_queues.c */
+void context_close_queues(weir_context *context);
 
 #endif

@@ -36,6 +36,13 @@ static const char *reason_name(int reason) {
     return "unknown";
 }
 
+/* These say how the queue is for now, and nothing about the message. */
+static bool is_passing(int reason) {
+    return reason == WEIR_MQRC_Q_FULL || reason == WEIR_MQRC_Q_SPACE_NOT_AVAILABLE ||
+           reason == WEIR_MQRC_PUT_INHIBITED || reason == WEIR_MQRC_GET_INHIBITED ||
+           reason == WEIR_MQRC_OBJECT_IN_USE;
+}
+
 void weir_error_set_reason(weir_error *error, int reason, const char *format, ...) {
     char text[WEIR_ERROR_TEXT_SIZE - 64];
     va_list arguments;
@@ -45,5 +52,5 @@ void weir_error_set_reason(weir_error *error, int reason, const char *format, ..
     weir_error_set(error, WEIR_ERROR_QUEUE, "%s (reason %d, %s)", text, reason,
                    reason_name(reason));
     error->reason = reason;
-    error->passing = reason == WEIR_MQRC_Q_FULL || reason == WEIR_MQRC_Q_SPACE_NOT_AVAILABLE;
+    error->passing = is_passing(reason);
 }

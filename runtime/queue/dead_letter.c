@@ -19,61 +19,69 @@ static bool add_cause(weir_envelope *letter, const char *source, const weir_erro
            set_text(letter, WEIR_LETTER_SOURCE_QUEUE, source, error);
 }
 
-static bool find_backout_queue(weir_queue *source, char *name, weir_error *error) {
+static bool choose_backout_queue(weir_queue *source, weir_aside *aside, weir_error *error) {
+    if (aside->error_queue && aside->error_queue[0] != '\0') {
+        weir_span_copy(weir_span_of(aside->error_queue), aside->destination,
+                       sizeof aside->destination);
+        return true;
+    }
     weir_buffer statuses = {0};
-    bool ok = weir_session_inquire(source->session, source->name, &statuses, error);
+    bool ok = weir_session_inquire(source->session, source->resolved_name, &statuses, error);
     if (ok) {
         const weir_queue_status *status = (const weir_queue_status *)statuses.data;
-        memcpy(name, status->definition.backout_queue, WEIR_QUEUE_NAME_LENGTH + 1);
+        memcpy(aside->destination, status->definition.backout_queue, sizeof aside->destination);
     }
     weir_buffer_free(&statuses);
     return ok;
 }
 
-static bool put_letter(weir_session *session, const char *name, weir_envelope *letter,
-                       bool past_depth, weir_error *error) {
-    weir_open_options open = {.name = name, .options = WEIR_MQOO_OUTPUT};
+/* A backout queue may be an alias that leads back to the source. */
+static bool put_letter(weir_queue *source, weir_envelope *letter, const weir_aside *aside,
+                       weir_error *error) {
+    weir_open_options open = {.name = aside->destination, .options = WEIR_MQOO_OUTPUT};
     weir_put_options put = {
         .options = WEIR_MQPMO_SYNCPOINT,
         .dead_letter = true,
-        .past_depth = past_depth,
+        .past_depth = aside->past_depth,
     };
     size_t done = 0;
-    weir_queue *queue = weir_queue_open(session, &open, error);
-    bool ok = queue && weir_queue_put(queue, &put, letter, 1, &done, error);
+    weir_queue *queue = weir_queue_open(source->session, &open, error);
+    bool ok =
+        queue &&
+        (strcmp(queue->resolved_name, source->resolved_name) != 0 ||
+         weir_fail(error, WEIR_ERROR_INVALID, "%s leads back to %s", queue->name, source->name)) &&
+        weir_queue_put(queue, &put, letter, 1, &done, error);
     weir_queue_close(queue);
     return ok;
 }
 
-static bool deliver(weir_queue *source, weir_envelope *letter, bool past_depth, char *destination,
+static bool deliver(weir_queue *source, weir_envelope *letter, weir_aside *aside,
                     weir_error *error) {
-    if (!find_backout_queue(source, destination, error)) {
+    if (!choose_backout_queue(source, aside, error)) {
         return false;
     }
-    bool has_backout_queue = destination[0] != '\0' && strcmp(destination, source->name) != 0;
-    if (has_backout_queue && put_letter(source->session, destination, letter, past_depth, error)) {
+    if (aside->destination[0] != '\0' && put_letter(source, letter, aside, error)) {
         return true;
     }
-    bool is_dead_already = strcmp(source->name, WEIR_DEAD_LETTER_QUEUE) == 0;
+    bool is_dead_already = strcmp(source->resolved_name, WEIR_DEAD_LETTER_QUEUE) == 0;
     weir_span name =
         weir_span_of(is_dead_already ? SECOND_DEAD_LETTER_QUEUE : WEIR_DEAD_LETTER_QUEUE);
     weir_queue_definition definition = weir_default_queue;
     weir_span_copy(name, definition.name, sizeof definition.name);
-    weir_span_copy(name, destination, WEIR_QUEUE_NAME_LENGTH + 1);
+    weir_span_copy(name, aside->destination, sizeof aside->destination);
     return weir_session_define(source->session, &definition, false, error) &&
-           put_letter(source->session, destination, letter, past_depth, error);
+           put_letter(source, letter, aside, error);
 }
 
-bool weir_queue_set_aside(weir_queue *source, const weir_envelope *envelope,
-                          const weir_error *cause, bool past_depth,
-                          char destination[WEIR_QUEUE_NAME_LENGTH + 1], weir_error *error) {
+bool weir_queue_set_aside(weir_queue *source, const weir_envelope *envelope, weir_aside *aside,
+                          weir_error *error) {
     weir_envelope letter = {
         .descriptor = envelope->descriptor,
         .properties = weir_blob_retain(envelope->properties),
         .body = weir_blob_retain(envelope->body),
     };
-    bool ok = add_cause(&letter, source->name, cause, error) &&
-              deliver(source, &letter, past_depth, destination, error);
+    bool ok = add_cause(&letter, source->name, aside->cause, error) &&
+              deliver(source, &letter, aside, error);
     weir_envelope_release(&letter);
     return ok;
 }

@@ -1,9 +1,18 @@
 /* Passes each call to the queue manager that the session belongs to. */
 #include <weir/host/queue_manager.h>
 
+const char *weir_session_manager_name(const weir_session *session) {
+    return session->manager_name;
+}
+
 bool weir_session_define(weir_session *session, const weir_queue_definition *definition,
                          bool replace, weir_error *error) {
     return session->methods->define(session, definition, replace, error);
+}
+
+bool weir_session_remove(weir_session *session, const char *name, weir_removal what,
+                         weir_error *error) {
+    return session->methods->remove(session, name, what, error);
 }
 
 bool weir_session_inquire(weir_session *session, const char *name, weir_buffer *statuses,
@@ -16,14 +25,29 @@ weir_queue *weir_queue_open(weir_session *session, const weir_open_options *opti
     return session->methods->open(session, options, error);
 }
 
+bool weir_queue_close_with(weir_queue *queue, int32_t options, int *warning, weir_error *error) {
+    *warning = 0;
+    return queue->session->methods->close(queue, options, warning, error);
+}
+
 void weir_queue_close(weir_queue *queue) {
+    int warning = 0;
+    weir_error unused;
     if (queue) {
-        queue->session->methods->close(queue);
+        weir_queue_close_with(queue, WEIR_MQCO_NONE, &warning, &unused);
     }
 }
 
 const char *weir_queue_name(const weir_queue *queue) {
     return queue->name;
+}
+
+const char *weir_queue_resolved_name(const weir_queue *queue) {
+    return queue->resolved_name;
+}
+
+const weir_outcome *weir_queue_outcome(const weir_queue *queue) {
+    return &queue->outcome;
 }
 
 int weir_queue_backout_threshold(const weir_queue *queue) {
@@ -33,13 +57,19 @@ int weir_queue_backout_threshold(const weir_queue *queue) {
 bool weir_queue_put(weir_queue *queue, const weir_put_options *options, weir_envelope *envelopes,
                     size_t count, size_t *done, weir_error *error) {
     *done = 0;
+    queue->outcome = (weir_outcome){0};
     return queue->session->methods->put(queue, options, envelopes, count, done, error);
 }
 
 bool weir_queue_get(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                     size_t capacity, size_t *count, weir_error *error) {
     *count = 0;
+    queue->outcome = (weir_outcome){0};
     return queue->session->methods->get(queue, options, envelopes, capacity, count, error);
+}
+
+bool weir_session_await(weir_session *session, int64_t duration, weir_error *error) {
+    return session->methods->await(session, duration, error);
 }
 
 weir_savepoint weir_session_savepoint(const weir_session *session) {

@@ -8,6 +8,7 @@
 typedef struct remote_queue {
     weir_queue base;
     weir_buffer options; /* encoded, for opening it again on another server */
+    bool fails_if_quiescing;
     int generation;
     int64_t handle;
 } remote_queue;
@@ -24,6 +25,18 @@ static bool define(weir_session *session, const weir_queue_definition *definitio
         weir_write_definition(&link->request, definition);
         weir_write_number(&link->request, replace);
         result = link_exchange(link, false, error);
+    }
+    return result == EXCHANGE_OK;
+}
+
+static bool remove_from(weir_session *session, const char *name, weir_removal what,
+                        weir_error *error) {
+    remote_link *link = (remote_link *)session;
+    exchange_result result = EXCHANGE_AGAIN;
+    while (result == EXCHANGE_AGAIN && link_begin(link, REQUEST_REMOVE, error)) {
+        write_string(&link->request, name);
+        weir_write_number(&link->request, what);
+        result = link_exchange(link, true, error);
     }
     return result == EXCHANGE_OK;
 }
@@ -59,6 +72,7 @@ static bool ensure_open(remote_queue *queue, weir_error *error) {
     while (result == EXCHANGE_AGAIN && link_begin(link, REQUEST_OPEN, error)) {
         weir_buffer_append_span(&link->request, weir_buffer_span(&queue->options));
         weir_write_number(&link->request, queue->base.browse_position);
+        link->fails_if_quiescing = queue->fails_if_quiescing;
         result = link_exchange(link, false, error);
     }
     if (result != EXCHANGE_OK) {
@@ -66,7 +80,9 @@ static bool ensure_open(remote_queue *queue, weir_error *error) {
     }
     queue->generation = link->generation;
     queue->handle = weir_read_number(&link->reply);
-    queue->base.backout_threshold = (int)weir_read_number(&link->reply);
+    read_handle_state(&link->reply, &queue->base);
+    weir_read_text(&link->reply, queue->base.name, sizeof queue->base.name);
+    weir_read_text(&link->reply, queue->base.resolved_name, sizeof queue->base.resolved_name);
     return link_check_reply(link, error);
 }
 
@@ -79,14 +95,30 @@ static bool begin_on_queue(remote_queue *queue, request_kind kind, weir_error *e
     return true;
 }
 
-static void close_queue(weir_queue *queue) {
+static void free_queue(remote_queue *queue) {
+    weir_buffer_free(&queue->options);
+    free(queue);
+}
+
+static bool close_queue(weir_queue *queue, int32_t options, int *warning, weir_error *error) {
     remote_queue *remote = (remote_queue *)queue;
-    weir_error ignored;
-    if (is_open(remote) && begin_on_queue(remote, REQUEST_CLOSE, &ignored)) {
-        link_exchange_quietly(link_of(queue), queue->session->unit_size);
+    remote_link *link = link_of(queue);
+    exchange_result result = options != 0 || is_open(remote) ? EXCHANGE_AGAIN : EXCHANGE_OK;
+    while (result == EXCHANGE_AGAIN && begin_on_queue(remote, REQUEST_CLOSE, error)) {
+        weir_write_number(&link->request, options);
+        result = EXCHANGE_OK;
+        if (options != 0) {
+            result = link_exchange(link, true, error);
+        } else {
+            link_exchange_quietly(link, queue->session->unit_size);
+        }
+        *warning = (int)weir_read_number(&link->reply);
     }
-    weir_buffer_free(&remote->options);
-    free(remote);
+    if (options != 0 && result != EXCHANGE_OK) {
+        return false;
+    }
+    free_queue(remote);
+    return true;
 }
 
 static weir_queue *open_queue(weir_session *session, const weir_open_options *options,
@@ -101,10 +133,10 @@ static weir_queue *open_queue(weir_session *session, const weir_open_options *op
         return NULL;
     }
     queue->base = (weir_queue){.session = session, .browse_position = options->browse_after};
-    weir_span_copy(weir_span_of(options->name), queue->base.name, sizeof queue->base.name);
+    queue->fails_if_quiescing = options->options & WEIR_MQOO_FAIL_IF_QUIESCING;
     write_open_options(&queue->options, options);
     if (!weir_buffer_check(&queue->options, error) || !ensure_open(queue, error)) {
-        close_queue(&queue->base);
+        free_queue(queue);
         return NULL;
     }
     return &queue->base;
@@ -123,6 +155,7 @@ static exchange_result put_frame(remote_queue *queue, const weir_put_options *op
         return EXCHANGE_FAILED;
     }
     write_put_options(&link->request, options);
+    link->fails_if_quiescing = options->options & WEIR_MQPMO_FAIL_IF_QUIESCING;
     size_t end = *done;
     while (end < count && end - *done < MOST_PER_FRAME && link->request.length < FRAME_BYTES &&
            fits_in_frame(&envelopes[end])) {
@@ -131,6 +164,7 @@ static exchange_result put_frame(remote_queue *queue, const weir_put_options *op
     exchange_result result = link_exchange(link, !(options->options & WEIR_MQPMO_SYNCPOINT), error);
     while (*done < end && link->reply.rest.length > 0 && !link->reply.damaged) {
         weir_read_descriptor(&link->reply, &envelopes[(*done)++].descriptor);
+        queue->base.outcome.warning = (int)weir_read_number(&link->reply);
     }
     return link_check_reply(link, error) ? result : EXCHANGE_FAILED;
 }
@@ -153,8 +187,7 @@ static bool put(weir_queue *queue, const weir_put_options *options, weir_envelop
 static bool read_messages(weir_queue *queue, weir_envelope *envelopes, size_t capacity,
                           size_t *count, weir_error *error) {
     remote_link *link = link_of(queue);
-    queue->backout_threshold = (int)weir_read_number(&link->reply);
-    queue->browse_position = weir_read_number(&link->reply);
+    read_handle_state(&link->reply, queue);
     bool ok = true;
     while (ok && *count < capacity && link->reply.rest.length > 0 && !link->reply.damaged) {
         ok = read_envelope(&link->reply, &envelopes[(*count)++], error);
@@ -171,19 +204,31 @@ static bool read_messages(weir_queue *queue, weir_envelope *envelopes, size_t ca
 
 static bool get(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                 size_t capacity, size_t *count, weir_error *error) {
-    int32_t harmless = WEIR_MQGMO_SYNCPOINT | WEIR_MQGMO_BROWSE_FIRST | WEIR_MQGMO_BROWSE_NEXT;
+    int32_t harmless = WEIR_MQGMO_SYNCPOINT | WEIR_MQGMO_BROWSE_FIRST | WEIR_MQGMO_BROWSE_NEXT |
+                       WEIR_MQGMO_BROWSE_MSG_UNDER_CURSOR | WEIR_MQGMO_UNLOCK;
     remote_link *link = link_of(queue);
     weir_get_options remaining = *options;
     int64_t deadline = weir_deadline_after(weir_system_clock(), options->wait);
     exchange_result result = EXCHANGE_AGAIN;
     while (result == EXCHANGE_AGAIN && begin_on_queue((remote_queue *)queue, REQUEST_GET, error)) {
         write_get_options(&link->request, &remaining);
+        link->fails_if_quiescing = options->options & WEIR_MQGMO_FAIL_IF_QUIESCING;
         weir_write_number(&link->request,
                           capacity < MOST_PER_FRAME ? (int64_t)capacity : MOST_PER_FRAME);
         result = link_exchange(link, !(options->options & harmless), error);
         remaining.wait = weir_time_until(weir_system_clock(), deadline);
     }
     return result == EXCHANGE_OK && read_messages(queue, envelopes, capacity, count, error);
+}
+
+/* A new server knows of no watches, so its arrival is one more reason to end early. */
+static bool await(weir_session *session, int64_t duration, weir_error *error) {
+    remote_link *link = (remote_link *)session;
+    if (!link_begin(link, REQUEST_AWAIT, error)) {
+        return false;
+    }
+    weir_write_number(&link->request, duration);
+    return link_exchange_await(link, error) != EXCHANGE_FAILED;
 }
 
 /* There is a unit of work, so there is a connection, and its loss is never EXCHANGE_AGAIN. */
@@ -227,11 +272,13 @@ static void disconnect(weir_session *session) {
 weir_session *weir_client_connect(weir_dialer *dialer, weir_error *error) {
     static const weir_session_methods methods = {
         .define = define,
+        .remove = remove_from,
         .inquire = inquire,
         .open = open_queue,
         .close = close_queue,
         .put = put,
         .get = get,
+        .await = await,
         .commit = commit,
         .rollback = rollback,
         .sync = sync_all,
@@ -241,12 +288,17 @@ weir_session *weir_client_connect(weir_dialer *dialer, weir_error *error) {
     if (!link) {
         return NULL;
     }
-    *link = (remote_link){.session.methods = &methods, .dialer = dialer, .socket = -1};
+    *link = (remote_link){
+        .session.methods = &methods, .dialer = dialer, .socket = -1, .interrupter = -1};
     if (!link_begin(link, REQUEST_HELLO, error)) {
         disconnect(&link->session);
         return NULL;
     }
     return &link->session;
+}
+
+void weir_client_interrupt_on(weir_session *session, int descriptor) {
+    ((remote_link *)session)->interrupter = descriptor;
 }
 
 bool weir_client_finish(weir_session *session, bool *was_last, weir_error *error) {

@@ -14,6 +14,7 @@ typedef struct connection {
     bool busy;         /* in a request or a unit of work; guarded by the server's lock */
     bool said_goodbye; /* and is waiting for the reply */
     bool interrupted;  /* a wait ended because the server is closing, or the client has gone */
+    bool is_awaiting;  /* the one wait in which the client may send */
     bool reply_reveals_nothing; /* of the store, so it need not wait for the disk */
 
     weir_session *session;
@@ -37,6 +38,9 @@ bool server_admit(connection *client);
 void server_release(connection *client);
 
 bool server_has_closed(weir_server *server);
+
+/* Fails if the server is temporary, or is stopping. */
+bool server_check_lasting(weir_server *server, weir_error *error);
 
 /* Whether the server agrees to give up the store. */
 bool server_yield(weir_server *server);

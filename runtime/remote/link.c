@@ -1,5 +1,7 @@
 #include "remote/link.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <unistd.h>
 
 enum {
@@ -16,43 +18,53 @@ void link_close(remote_link *link) {
     weir_buffer_clear(&link->received);
 }
 
-/* A server that has moved may have said so already, so a reply is read even if sending fails. */
-static bool send_and_receive(remote_link *link) {
-    frame_discard(&link->received);
-    frame_send(link->socket, &link->request);
-    weir_buffer_clear(&link->request);
-    return frame_receive(link->socket, &link->received, &link->reply);
-}
-
 static void begin(remote_link *link, request_kind kind) {
     frame_begin(&link->request);
     weir_write_number(&link->request, kind);
+    link->fails_if_quiescing = false;
 }
 
-static exchange_result greet(remote_link *link, request_kind kind, weir_error *error) {
+/* A server that has moved may have said so already, so a reply is read even if this fails. */
+static void send_request(remote_link *link) {
+    frame_discard(&link->received);
+    frame_send(link->socket, &link->request);
+    weir_buffer_clear(&link->request);
+}
+
+static exchange_result greet(remote_link *link, request_kind kind, bool stays, weir_error *error) {
     begin(link, kind);
     weir_write_number(&link->request, PROTOCOL_VERSION);
+    weir_write_number(&link->request, stays);
     if (!weir_buffer_check(&link->request, error)) {
         return EXCHANGE_FAILED;
     }
-    reply_status status = send_and_receive(link)
+    send_request(link);
+    reply_status status = frame_receive(link->socket, &link->received, &link->reply)
                               ? read_reply_head(&link->reply, &link->session.unit_size, error)
                               : REPLY_MOVED;
+    if (status == REPLY_MOVED && stays) {
+        weir_error_set_reason(error, WEIR_MQRC_Q_MGR_NOT_AVAILABLE, "the server has stopped");
+        return EXCHANGE_FAILED;
+    }
     return status == REPLY_OK      ? EXCHANGE_OK
            : status == REPLY_MOVED ? EXCHANGE_AGAIN
                                    : EXCHANGE_FAILED;
 }
 
 static bool connect_link(remote_link *link, weir_error *error) {
+    if (link->dialer->stays && link->generation > 0) {
+        return weir_fail_reason(error, WEIR_MQRC_CONNECTION_BROKEN, "the connection has ended");
+    }
     exchange_result result = EXCHANGE_AGAIN;
     for (int attempt = link->generation > 0; result == EXCHANGE_AGAIN; attempt++) {
         if ((link->socket = link->dialer->dial(link->dialer, attempt, error)) < 0) {
             return false;
         }
-        if ((result = greet(link, REQUEST_HELLO, error)) != EXCHANGE_OK) {
+        if ((result = greet(link, REQUEST_HELLO, link->dialer->stays, error)) != EXCHANGE_OK) {
             link_close(link);
         }
     }
+    weir_read_text(&link->reply, link->session.manager_name, sizeof link->session.manager_name);
     link->generation++;
     return result == EXCHANGE_OK;
 }
@@ -83,12 +95,38 @@ static exchange_result lose_connection(remote_link *link, bool outcome_unknown, 
                               "the server went away during a commit, so its outcome is unknown");
     } else if (had_unit) {
         (void)fail_backed_out(error);
-    } else if (link->breaks > MOST_BREAKS) {
-        weir_error_set_reason(error, WEIR_MQRC_CONNECTION_BROKEN, "the server keeps going away");
+    } else if (link->breaks > MOST_BREAKS || link->dialer->stays) {
+        weir_error_set_reason(error, WEIR_MQRC_CONNECTION_BROKEN, "the server went away");
     } else {
         return EXCHANGE_AGAIN;
     }
     return EXCHANGE_FAILED;
+}
+
+static exchange_result follow_move(remote_link *link, weir_error *error) {
+    if (!link->dialer->stays) {
+        return lose_connection(link, false, error);
+    }
+    int reason = link->fails_if_quiescing ? WEIR_MQRC_Q_MGR_QUIESCING : WEIR_MQRC_Q_MGR_STOPPING;
+    link_close(link);
+    weir_error_set_reason(error, reason,
+                          "the server is stopping, and has backed out any unit of work");
+    return EXCHANGE_FAILED;
+}
+
+static exchange_result receive_reply(remote_link *link, bool commits, weir_error *error) {
+    if (!frame_receive(link->socket, &link->received, &link->reply)) {
+        link->breaks++;
+        return lose_connection(link, commits, error);
+    }
+    size_t unit_size = 0;
+    reply_status status = read_reply_head(&link->reply, &unit_size, error);
+    if (status == REPLY_MOVED) {
+        return follow_move(link, error);
+    }
+    link->breaks = 0;
+    link->session.unit_size = unit_size;
+    return status == REPLY_OK ? EXCHANGE_OK : EXCHANGE_FAILED;
 }
 
 exchange_result link_exchange(remote_link *link, bool commits, weir_error *error) {
@@ -96,18 +134,25 @@ exchange_result link_exchange(remote_link *link, bool commits, weir_error *error
     if (!weir_buffer_check(&link->request, error)) {
         return EXCHANGE_FAILED;
     }
-    if (!send_and_receive(link)) {
-        link->breaks++;
-        return lose_connection(link, commits, error);
+    send_request(link);
+    return receive_reply(link, commits, error);
+}
+
+exchange_result link_exchange_await(remote_link *link, weir_error *error) {
+    if (!weir_buffer_check(&link->request, error)) {
+        return EXCHANGE_FAILED;
     }
-    size_t unit_size = 0;
-    reply_status status = read_reply_head(&link->reply, &unit_size, error);
-    if (status == REPLY_MOVED) {
-        return lose_connection(link, false, error);
+    send_request(link);
+    struct pollfd events[] = {
+        {.fd = link->socket, .events = POLLIN},
+        {.fd = link->interrupter, .events = POLLIN},
+    };
+    if (link->received.length == 0 &&
+        TEMP_FAILURE_RETRY(poll(events, WEIR_COUNT(events), -1)) > 0 && events[0].revents == 0) {
+        begin(link, REQUEST_NUDGE);
+        frame_send(link->socket, &link->request);
     }
-    link->breaks = 0;
-    link->session.unit_size = unit_size;
-    return status == REPLY_OK ? EXCHANGE_OK : EXCHANGE_FAILED;
+    return receive_reply(link, false, error);
 }
 
 void link_exchange_quietly(remote_link *link, size_t unit_size) {
@@ -129,7 +174,7 @@ bool link_check_reply(remote_link *link, weir_error *error) {
 
 bool weir_client_ask_for_store(int socket, weir_error *error) {
     remote_link link = {.socket = socket};
-    exchange_result result = greet(&link, REQUEST_YIELD, error);
+    exchange_result result = greet(&link, REQUEST_YIELD, false, error);
     link_close(&link);
     weir_buffer_free(&link.request);
     weir_buffer_free(&link.received);

@@ -9,10 +9,12 @@
 typedef struct remote_link {
     weir_session session;
     weir_dialer *dialer;
-    int socket;     /* -1 while not connected */
-    int generation; /* rises with each connection; handles of an earlier one must be reopened */
-    int breaks;     /* connections lost since the last reply */
-    bool unit_lost; /* with a connection, in a call that could not say so */
+    int socket;      /* -1 while not connected */
+    int generation;  /* rises with each connection; handles of an earlier one must be reopened */
+    int breaks;      /* connections lost since the last reply */
+    bool unit_lost;  /* with a connection, in a call that could not say so */
+    int interrupter; /* a descriptor that ends an await, or -1 */
+    bool fails_if_quiescing; /* the request being made */
     weir_buffer request;
     weir_buffer received;
     weir_reader reply; /* the results of the last exchange */
@@ -30,6 +32,9 @@ bool link_begin(remote_link *link, request_kind kind, weir_error *error);
 /* Sends the request and awaits its reply. `commits` says that it may change the store for good, so
  * that it must not be repeated if the reply is lost. */
 exchange_result link_exchange(remote_link *link, bool commits, weir_error *error);
+
+/* As link_exchange(), for an await: if the interrupter stirs first, the server is nudged. */
+exchange_result link_exchange_await(remote_link *link, weir_error *error);
 
 /* For a request that has no way to fail. If it does, the connection is dropped, and the next call
  * reports the loss of the `unit_size` operations that should have stayed open. */

@@ -42,8 +42,8 @@ static bool receive_more(int socket, weir_buffer *frame, size_t most) {
     return count > 0;
 }
 
-/* One read usually brings the whole frame. Anything beyond it is a REPLY_MOVED that the server
- * sent unasked, so it is kept as the start of the next frame. */
+/* One read usually brings the whole frame. Anything beyond it was sent without waiting, such as a
+ * nudge or a REPLY_MOVED, and is kept as the start of the next. */
 bool frame_receive(int socket, weir_buffer *frame, weir_reader *content) {
     while (frame->length < LENGTH_SIZE) {
         if (!receive_more(socket, frame, FIRST_READ)) {
@@ -133,6 +133,7 @@ void write_status(weir_buffer *frame, const weir_queue_status *status) {
     weir_write_definition(frame, &status->definition);
     weir_write_number(frame, status->depth);
     weir_write_number(frame, status->held);
+    weir_write_number(frame, status->uncommitted);
     weir_write_number(frame, status->readers);
     weir_write_number(frame, status->writers);
 }
@@ -141,18 +142,37 @@ void read_status(weir_reader *reader, weir_queue_status *status) {
     weir_read_definition(reader, &status->definition);
     status->depth = weir_read_number(reader);
     status->held = weir_read_number(reader);
+    status->uncommitted = weir_read_number(reader);
     status->readers = weir_read_number(reader);
     status->writers = weir_read_number(reader);
 }
 
+void write_handle_state(weir_buffer *frame, const weir_queue *queue) {
+    weir_write_number(frame, queue->backout_threshold);
+    weir_write_number(frame, queue->browse_position);
+    weir_write_number(frame, queue->outcome.warning);
+    weir_write_number(frame, (int64_t)queue->outcome.length);
+    weir_write_number(frame, queue->outcome.token);
+}
+
+void read_handle_state(weir_reader *reader, weir_queue *queue) {
+    queue->backout_threshold = (int)weir_read_number(reader);
+    queue->browse_position = weir_read_number(reader);
+    queue->outcome.warning = (int)weir_read_number(reader);
+    queue->outcome.length = (size_t)weir_read_number(reader);
+    queue->outcome.token = weir_read_number(reader);
+}
+
 void write_put_options(weir_buffer *frame, const weir_put_options *options) {
     weir_write_number(frame, options->options);
+    weir_write_number(frame, (int64_t)options->segment_size);
     weir_write_number(frame, options->dead_letter);
 }
 
 /* A client always has somewhere else to keep a message, so it may not put past a queue's depth. */
 void read_put_options(weir_reader *reader, weir_put_options *options) {
     options->options = (int32_t)weir_read_number(reader);
+    options->segment_size = (size_t)weir_read_number(reader);
     options->dead_letter = weir_read_number(reader) != 0;
     options->past_depth = false;
 }
@@ -170,26 +190,58 @@ static void read_id(weir_reader *reader, weir_id *id) {
     }
 }
 
+int64_t read_duration(weir_reader *reader) {
+    int64_t duration = weir_read_number(reader);
+    return duration > WEIR_FOREVER / 2 ? WEIR_FOREVER : duration;
+}
+
 void write_get_options(weir_buffer *frame, const weir_get_options *options) {
     weir_write_number(frame, options->options);
     weir_write_number(frame, options->wait);
     write_id(frame, &options->msg_id);
     write_id(frame, &options->correl_id);
+    write_id(frame, &options->group_id);
+    weir_write_number(frame, options->match);
+    weir_write_number(frame, options->msg_seq_number);
+    weir_write_number(frame, options->offset);
+    weir_write_number(frame, options->token);
+    weir_write_number(frame, options->grouping);
+    weir_write_number(frame, options->charset.ccsid);
+    weir_write_number(frame, options->charset.encoding);
+    weir_write_number(frame, options->has_buffer);
+    weir_write_number(frame, (int64_t)options->buffer_length);
+    weir_write_number(frame, options->lacks_message_handle);
+    weir_write_number(frame, options->watch);
 }
 
 void read_get_options(weir_reader *reader, weir_get_options *options) {
     options->options = (int32_t)weir_read_number(reader);
-    options->wait = weir_read_number(reader);
-    reader->damaged |= options->wait != WEIR_FOREVER && options->wait > WEIR_FOREVER / 2;
+    options->wait = read_duration(reader);
     read_id(reader, &options->msg_id);
     read_id(reader, &options->correl_id);
+    read_id(reader, &options->group_id);
+    options->match = (int32_t)weir_read_number(reader);
+    options->msg_seq_number = (int32_t)weir_read_number(reader);
+    options->offset = (int32_t)weir_read_number(reader);
+    options->token = weir_read_number(reader);
+    uint64_t grouping = (uint64_t)weir_read_number(reader);
+    reader->damaged |= grouping > WEIR_UNGROUPED_ONLY;
+    options->grouping = reader->damaged ? WEIR_GROUPED_OR_NOT : (weir_grouping)grouping;
+    options->charset.ccsid = (int32_t)weir_read_number(reader);
+    options->charset.encoding = (int32_t)weir_read_number(reader);
+    options->has_buffer = weir_read_number(reader) != 0;
+    options->buffer_length = (size_t)weir_read_number(reader);
+    options->lacks_message_handle = weir_read_number(reader) != 0;
+    options->watch = weir_read_number(reader) != 0;
 }
 
 void write_open_options(weir_buffer *frame, const weir_open_options *options) {
     write_string(frame, options->name);
     write_string(frame, options->queue_manager);
+    write_string(frame, options->dynamic_name);
     weir_write_number(frame, options->options);
     weir_write_number(frame, options->ignore_later_puts);
+    weir_write_number(frame, options->resumes_groups);
     weir_write_number(frame, (int64_t)options->condition_count);
     for (size_t i = 0; i < options->condition_count; i++) {
         write_string(frame, options->conditions[i]);
@@ -201,8 +253,10 @@ void read_open_options(weir_reader *reader, weir_open_options *options,
     *options = (weir_open_options){.conditions = conditions};
     options->name = read_string(reader);
     options->queue_manager = read_string(reader);
+    options->dynamic_name = read_string(reader);
     options->options = (int32_t)weir_read_number(reader);
     options->ignore_later_puts = weir_read_number(reader) != 0;
+    options->resumes_groups = weir_read_number(reader) != 0;
     uint64_t count = (uint64_t)weir_read_number(reader);
     reader->damaged |= count > MOST_CONDITIONS;
     while (!reader->damaged && options->condition_count < count) {

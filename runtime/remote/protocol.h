@@ -8,7 +8,7 @@
 
 #include "base/binary.h"
 
-#include <weir/queue.h>
+#include <weir/host/queue_manager.h>
 
 enum {
     PROTOCOL_VERSION = 1,
@@ -18,15 +18,18 @@ enum {
 };
 
 typedef enum request_kind {
-    REQUEST_HELLO,    /* version */
+    REQUEST_HELLO,    /* version, whether the client stays -> the queue manager's name */
     REQUEST_YIELD,    /* give up the store */
-    REQUEST_GOODBYE,  /* replied to with whether this was the last client */
+    REQUEST_GOODBYE,  /* -> whether this was the last client */
+    REQUEST_AWAIT,    /* duration; any frame that follows ends the wait */
+    REQUEST_NUDGE,    /* has no reply, and does nothing else */
     REQUEST_DEFINE,   /* definition, replace */
+    REQUEST_REMOVE,   /* name, what */
     REQUEST_INQUIRE,  /* name or nothing -> statuses */
-    REQUEST_OPEN,     /* options -> handle, backout threshold */
-    REQUEST_CLOSE,    /* handle */
-    REQUEST_PUT,      /* handle, options, envelopes -> descriptors of those put, also on failure */
-    REQUEST_GET,      /* handle, options, capacity -> threshold, browse position, envelopes */
+    REQUEST_OPEN,     /* options, browse position -> handle, its state, its names */
+    REQUEST_CLOSE,    /* handle, options -> warning */
+    REQUEST_PUT,      /* handle, options, envelopes -> descriptor and warning of each that went */
+    REQUEST_GET,      /* handle, options, capacity -> the handle's state, envelopes */
     REQUEST_COMMIT,   /* savepoint */
     REQUEST_ROLLBACK, /* savepoint, backout */
     REQUEST_KINDS
@@ -60,8 +63,15 @@ bool read_envelope(weir_reader *reader, weir_envelope *envelope, weir_error *err
 void write_status(weir_buffer *frame, const weir_queue_status *status);
 void read_status(weir_reader *reader, weir_queue_status *status);
 
+/* What a get may change in a handle: its threshold, browse position and outcome. */
+void write_handle_state(weir_buffer *frame, const weir_queue *queue);
+void read_handle_state(weir_reader *reader, weir_queue *queue);
+
 void write_put_options(weir_buffer *frame, const weir_put_options *options);
 void read_put_options(weir_reader *reader, weir_put_options *options);
+
+/* One too long to add to a clock reading is WEIR_FOREVER. */
+int64_t read_duration(weir_reader *reader);
 
 void write_get_options(weir_buffer *frame, const weir_get_options *options);
 void read_get_options(weir_reader *reader, weir_get_options *options);

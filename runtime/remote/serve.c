@@ -18,10 +18,13 @@ static bool check_request(const weir_reader *request, weir_error *error) {
 }
 
 static bool hello(connection *client, weir_reader *request, weir_error *error) {
-    (void)client;
-    return weir_read_number(request) == PROTOCOL_VERSION ||
-           weir_fail_reason(error, WEIR_MQRC_Q_MGR_NOT_AVAILABLE,
-                            "the running server is another version of Weir; restart it");
+    if (weir_read_number(request) != PROTOCOL_VERSION) {
+        return weir_fail_reason(error, WEIR_MQRC_Q_MGR_NOT_AVAILABLE,
+                                "the running server is another version of Weir; restart it");
+    }
+    weir_write_span(&client->results, weir_span_of(weir_session_manager_name(client->session)));
+    bool stays = weir_read_number(request) != 0;
+    return !stays || server_check_lasting(client->server, error);
 }
 
 static bool yield(connection *client, weir_reader *request, weir_error *error) {
@@ -38,12 +41,34 @@ static bool goodbye(connection *client, weir_reader *request, weir_error *error)
     return true;
 }
 
+/* If the nudge is here already, the socket would never stir for it. */
+static bool await(connection *client, weir_reader *request, weir_error *error) {
+    int64_t duration = read_duration(request);
+    if (!check_request(request, error)) {
+        return false;
+    }
+    weir_span received = weir_buffer_span(&client->received);
+    bool is_nudged = request->rest.data + request->rest.length < received.data + received.length;
+    client->is_awaiting = true;
+    bool ok = is_nudged || weir_session_await(client->session, duration, error);
+    client->is_awaiting = false;
+    return ok;
+}
+
 static bool define(connection *client, weir_reader *request, weir_error *error) {
     weir_queue_definition definition;
     weir_read_definition(request, &definition);
     bool replace = weir_read_number(request) != 0;
     return check_request(request, error) &&
            weir_session_define(client->session, &definition, replace, error);
+}
+
+static bool remove_from(connection *client, weir_reader *request, weir_error *error) {
+    const char *name = read_string(request);
+    uint64_t what = (uint64_t)weir_read_number(request);
+    request->damaged |= what > WEIR_REMOVE_QUEUE_AND_MESSAGES;
+    return check_request(request, error) &&
+           weir_session_remove(client->session, name, (weir_removal)what, error);
 }
 
 static bool inquire(connection *client, weir_reader *request, weir_error *error) {
@@ -103,17 +128,23 @@ static bool open_queue(connection *client, weir_reader *request, weir_error *err
     }
     *handle_slot(client, handle) = queue;
     weir_write_number(&client->results, (int64_t)handle);
-    weir_write_number(&client->results, queue->backout_threshold);
+    write_handle_state(&client->results, queue);
+    weir_write_span(&client->results, weir_span_of(queue->name));
+    weir_write_span(&client->results, weir_span_of(queue->resolved_name));
     return true;
 }
 
 static bool close_queue(connection *client, weir_reader *request, weir_error *error) {
     weir_queue **queue = find_handle(client, request, error);
-    if (queue) {
-        weir_queue_close(*queue);
-        *queue = NULL;
+    int32_t options = (int32_t)weir_read_number(request);
+    int warning = 0;
+    if (!queue || !weir_queue_close_with(*queue, options, &warning, error)) {
+        return false;
     }
-    return queue != NULL;
+    *queue = NULL;
+    weir_write_number(&client->results, warning);
+    client->reply_reveals_nothing = options == WEIR_MQCO_NONE;
+    return true;
 }
 
 static bool put(connection *client, weir_reader *request, weir_error *error) {
@@ -128,6 +159,7 @@ static bool put(connection *client, weir_reader *request, weir_error *error) {
              weir_queue_put(*queue, &options, &envelope, 1, &done, error);
         if (ok) {
             weir_write_descriptor(&client->results, &envelope.descriptor);
+            weir_write_number(&client->results, (*queue)->outcome.warning);
         }
         weir_envelope_release(&envelope);
     }
@@ -147,8 +179,7 @@ static bool get(connection *client, weir_reader *request, weir_error *error) {
     weir_envelope *envelopes = weir_allocated(malloc(capacity * sizeof *envelopes), error);
     size_t count = 0;
     bool ok = envelopes && weir_queue_get(*queue, &options, envelopes, capacity, &count, error);
-    weir_write_number(&client->results, (*queue)->backout_threshold);
-    weir_write_number(&client->results, (*queue)->browse_position);
+    write_handle_state(&client->results, *queue);
     for (size_t i = 0; i < count; i++) {
         write_envelope(&client->results, &envelopes[i]);
         weir_envelope_release(&envelopes[i]);
@@ -173,18 +204,18 @@ static bool rollback(connection *client, weir_reader *request, weir_error *error
     return true;
 }
 
-static bool carry_out(connection *client, weir_reader *request, weir_error *error) {
+static bool carry_out(connection *client, uint64_t kind, weir_reader *request, weir_error *error) {
     static handler *const handlers[REQUEST_KINDS] = {
-        [REQUEST_HELLO] = hello,       [REQUEST_YIELD] = yield,       [REQUEST_GOODBYE] = goodbye,
-        [REQUEST_DEFINE] = define,     [REQUEST_INQUIRE] = inquire,   [REQUEST_OPEN] = open_queue,
-        [REQUEST_CLOSE] = close_queue, [REQUEST_PUT] = put,           [REQUEST_GET] = get,
-        [REQUEST_COMMIT] = commit,     [REQUEST_ROLLBACK] = rollback,
+        [REQUEST_HELLO] = hello,       [REQUEST_YIELD] = yield,     [REQUEST_GOODBYE] = goodbye,
+        [REQUEST_AWAIT] = await,       [REQUEST_DEFINE] = define,   [REQUEST_REMOVE] = remove_from,
+        [REQUEST_INQUIRE] = inquire,   [REQUEST_OPEN] = open_queue, [REQUEST_CLOSE] = close_queue,
+        [REQUEST_PUT] = put,           [REQUEST_GET] = get,         [REQUEST_COMMIT] = commit,
+        [REQUEST_ROLLBACK] = rollback,
     };
-    uint64_t kind = (uint64_t)weir_read_number(request);
-    request->damaged |= kind >= REQUEST_KINDS;
-    client->reply_reveals_nothing = kind <= REQUEST_GOODBYE || kind == REQUEST_CLOSE;
-    return kind < REQUEST_KINDS ? handlers[kind](client, request, error)
-                                : check_request(request, error);
+    bool is_known = kind < REQUEST_KINDS && handlers[kind];
+    request->damaged |= !is_known;
+    client->reply_reveals_nothing = kind <= REQUEST_AWAIT;
+    return is_known ? handlers[kind](client, request, error) : check_request(request, error);
 }
 
 /* Returns whether the connection goes on. If the sync fails there is no reply at all, since the
@@ -192,8 +223,12 @@ static bool carry_out(connection *client, weir_reader *request, weir_error *erro
 static bool answer(connection *client, weir_reader *request) {
     weir_error error;
     weir_error sync_error;
-    bool ok = carry_out(client, request, &error);
+    uint64_t kind = (uint64_t)weir_read_number(request);
+    bool ok = kind == REQUEST_NUDGE || carry_out(client, kind, request, &error);
     frame_discard(&client->received);
+    if (kind == REQUEST_NUDGE) {
+        return true;
+    }
     if (client->said_goodbye || client->interrupted || client->results.failed ||
         (!client->reply_reveals_nothing && !weir_session_sync(client->session, &sync_error))) {
         return false;

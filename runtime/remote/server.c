@@ -85,6 +85,17 @@ bool server_has_closed(weir_server *server) {
     return closed;
 }
 
+bool server_check_lasting(weir_server *server, weir_error *error) {
+    if (server->options.on_unwanted) {
+        return weir_fail_reason(error, WEIR_MQRC_Q_MGR_NOT_AVAILABLE, "no server is running");
+    }
+    pthread_mutex_lock(&server->lock);
+    bool draining = server->draining;
+    pthread_mutex_unlock(&server->lock);
+    return !draining ||
+           weir_fail_reason(error, WEIR_MQRC_Q_MGR_QUIESCING, "the server is stopping");
+}
+
 bool server_yield(weir_server *server) {
     weir_waiter *owner = server->options.on_unwanted;
     if (owner) {
@@ -97,7 +108,7 @@ static void wake_client(weir_waiter *waiter) {
     eventfd_write(((connection *)waiter)->wake_event, 1);
 }
 
-/* A waiting client sends nothing, so its socket stirs only if it has gone or been shut down. */
+/* A client in a get sends nothing, so its socket stirs only if it has gone or been shut down. */
 static bool wait_for_client(weir_waiter *waiter, int64_t deadline, weir_error *error) {
     connection *client = (connection *)waiter;
     struct pollfd events[] = {
@@ -109,7 +120,7 @@ static bool wait_for_client(weir_waiter *waiter, int64_t deadline, weir_error *e
     server_release(client);
     poll(events, WEIR_COUNT(events), left < INT_MAX ? (int)left : -1);
     eventfd_read(client->wake_event, &ignored);
-    client->interrupted = events[0].revents != 0 || !server_admit(client);
+    client->interrupted = (events[0].revents != 0 && !client->is_awaiting) || !server_admit(client);
     return !client->interrupted ||
            weir_fail(error, WEIR_ERROR_STOPPING, "the connection ended during a wait");
 }

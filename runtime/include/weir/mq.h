@@ -14,6 +14,7 @@ enum {
 
 #define WEIR_MQFMT_NONE ""
 #define WEIR_MQFMT_STRING "MQSTR"
+#define WEIR_MQFMT_RF_HEADER_2 "MQHRF2"
 
 /* Looks up a name such as MQMT_REQUEST. An unknown one is an error that gives the nearest. */
 WEIR_API bool weir_mq_constant(weir_span name, int32_t *value, weir_error *error);

@@ -46,7 +46,8 @@ typedef struct weir_property {
     const char *name;
     const char *help;
     size_t offset;
-    const char *fallback; /* the value if none is given, as a user would write it */
+    const char *fallback;    /* the value if none is given, as a user would write it */
+    const char *alternative; /* another property, which if given lifts `required` */
     weir_property_type type;
     bool required;
     bool may_be_text;           /* the element's own text can give it, in place of the attribute */
@@ -86,6 +87,7 @@ typedef struct weir_node_type {
     const weir_property *properties;
     const weir_child *children;
     size_t config_size;
+    size_t state_size;   /* of what each thread keeps for the node; it starts as zeros */
     bool adds_terminals; /* its settings name more, which `configure` adds */
 
     /* Optional. At load, checks what single properties cannot, and finishes the configuration. */
@@ -98,13 +100,19 @@ typedef struct weir_node_type {
                     weir_error *error);
 
     /* An input type has these two in place of `process`, and `out` as its first terminal.
-     * `receive` waits, through its context, for a message, and loads it. `set_aside` keeps one
-     * that has failed for good, inside the unit of work; `at_any_cost` means that it is nowhere
-     * else and that there is no time to try again. */
+     *
+     * `receive` waits, through its context, for a message, and loads it. If it fails after setting
+     * the intake's attempt, the message is at fault, and is not tried again.
+     *
+     * `set_aside` keeps all that the last `receive` took, which has failed for good, inside the
+     * unit of work. `at_any_cost` means that it is nowhere else, with no time to try again. */
     bool (*receive)(weir_context *context, const void *config, weir_message *message,
                     weir_intake *intake, weir_error *error);
-    bool (*set_aside)(weir_context *context, const void *config, weir_message *message,
-                      const weir_error *cause, bool at_any_cost, weir_error *error);
+    bool (*set_aside)(weir_context *context, const void *config, const weir_error *cause,
+                      bool at_any_cost, weir_error *error);
+
+    /* Optional. Frees what a thread's state holds, when the thread ends. */
+    void (*release_state)(void *state);
 } weir_node_type;
 
 /* ---- At load ---- */
@@ -112,6 +120,14 @@ typedef struct weir_node_type {
 /* Gives the number of the terminal, adding it if the node does not have it yet. */
 WEIR_API bool weir_setup_terminal(weir_setup *setup, weir_span name, int *terminal,
                                   weir_error *error);
+
+/* Whether the user gave the property, as against its having its fallback. */
+WEIR_API bool weir_setup_is_given(const weir_setup *setup, const char *property);
+
+/* Names a queue in some other way than by a property, so that it is created at deploy. The queue
+ * manager's name may be empty; if not, it must be the project's. Gives the name as a template. */
+WEIR_API const weir_template *weir_setup_queue(weir_setup *setup, const char *queue_manager,
+                                               const char *name, weir_error *error);
 
 /* For an input: how many messages may be in the flow from it at once. The default is 1. */
 WEIR_API void weir_setup_instances(weir_setup *setup, int instances);
@@ -130,6 +146,13 @@ WEIR_API bool weir_propagate(weir_context *context, int terminal, weir_message *
 WEIR_API bool weir_propagate_or_catch(weir_context *context, int attempt, int handler,
                                       weir_message *message, weir_error *error);
 
+/* For `receive`: one more message to load. All that it took go through the flow one after another
+ * in one unit of work, and are committed, tried again or set aside together. */
+WEIR_API weir_message *weir_context_add_message(weir_context *context, weir_error *error);
+
+WEIR_API const weir_clock *weir_context_clock(const weir_context *context);
+WEIR_API void *weir_context_state(const weir_context *context);
+
 /* The error that this branch is handling, or NULL. */
 WEIR_API const weir_error *weir_context_caught(const weir_context *context);
 
@@ -144,10 +167,13 @@ WEIR_API weir_session *weir_context_session(const weir_context *context);
 /* Whether a unit of work is in flight, for nodes that join one only if there is one. */
 WEIR_API bool weir_context_in_transaction(const weir_context *context);
 
-/* A handle that stays open for this node and thread. Only the name and queue manager may differ
- * from call to call. */
+/* A handle for this node and thread, good until the next call. It is kept open for use again, so
+ * only the name and queue manager may differ from call to call. */
 WEIR_API weir_queue *weir_context_queue(weir_context *context, const weir_open_options *options,
                                         weir_error *error);
+
+/* Closes the handle last given, such as one whose queue has been deleted. */
+WEIR_API void weir_context_close_queue(weir_context *context);
 
 /* Trying again after passing faults. Set the first two members and zero the rest. */
 typedef struct weir_retry {

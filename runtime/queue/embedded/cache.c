@@ -44,6 +44,47 @@ void content_drop(embedded_manager *manager, queue_entry *entry) {
     entry->content = NULL;
 }
 
+void entry_read(const queue_entry *entry, weir_record *record) {
+    weir_record_read(weir_blob_span(entry->content->record), record);
+    record->descriptor.backout_count = entry->backouts;
+}
+
+static bool load_now(embedded_manager *manager, queue_entry *entry, weir_error *error) {
+    weir_fetch fetch = {.message_id = entry_id(entry), .body_id = entry->body_id};
+    size_t count = 1;
+    if (!weir_store_fetch(manager->store, &fetch, &count, SIZE_MAX, error)) {
+        return false;
+    }
+    if (!fetch.record) {
+        return weir_fail_reason(error, WEIR_MQRC_RESOURCE_PROBLEM,
+                                "stored message %" PRId64 " is damaged", entry_id(entry));
+    }
+    if (!content_attach(entry, fetch.record, fetch.body, error)) {
+        return false;
+    }
+    cache_add(manager, entry->content, 0);
+    return true;
+}
+
+bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope *envelope,
+                    weir_error *error) {
+    envelope->properties = NULL;
+    envelope->body = NULL;
+    if (!entry->content && !load_now(manager, entry, error)) {
+        return false;
+    }
+    weir_record record;
+    entry_read(entry, &record);
+    envelope->descriptor = record.descriptor;
+    if (entry->deadline != WEIR_FOREVER) {
+        envelope->descriptor.expiry =
+            weir_expiry_from_deadline(entry->deadline, manager_now(manager));
+    }
+    envelope->body = weir_blob_retain(entry->content->body);
+    return record.properties.length == 0 ||
+           (envelope->properties = weir_blob_copy(record.properties, error));
+}
+
 void cache_add(embedded_manager *manager, entry_content *content, int64_t batch) {
     content->batch = batch;
     DL_APPEND(manager->cache, content);
@@ -71,24 +112,28 @@ static size_t next_window(queue_handle *handle, const queue_entry *entry) {
     return handle->read_ahead;
 }
 
-/* A damaged message leaves its queue, but its rows stay in the store for someone to examine. */
+/* A damaged message leaves its queue, but its rows stay in the store for someone to examine.
+ * `fetch` is NULL if the entry was not read. Meanwhile it may have gone, or been read by another.
+ */
 static bool finish_loading(embedded_manager *manager, queue_entry *entry, const weir_fetch *fetch,
                            weir_error *error) {
     entry->loading = false;
-    if (entry->state == ENTRY_GONE) {
+    if (entry->state == ENTRY_GONE || entry->content) {
         weir_blob_release(fetch ? fetch->record : NULL);
         weir_blob_release(fetch ? fetch->body : NULL);
-        free(entry);
-    } else if (fetch && !fetch->record) {
-        weir_log_format(manager->options.log, WEIR_LOG_ERROR,
-                        "stored message %" PRId64 " on %s is damaged, and will not be delivered",
-                        entry_id(entry), entry->queue->definition.name);
-        manager_forget(manager, entry);
-    } else if (fetch) {
+        if (entry->state == ENTRY_GONE) {
+            free(entry);
+        }
+    } else if (fetch && fetch->record) {
         if (!content_attach(entry, fetch->record, fetch->body, error)) {
             return false;
         }
         cache_add(manager, entry->content, 0);
+    } else if (fetch && entry->state == ENTRY_AVAILABLE) {
+        weir_log_format(manager->options.log, WEIR_LOG_ERROR,
+                        "stored message %" PRId64 " on %s is damaged, and will not be delivered",
+                        entry_id(entry), entry->queue->definition.name);
+        manager_forget(manager, entry);
     }
     return true;
 }

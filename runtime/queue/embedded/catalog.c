@@ -4,17 +4,16 @@
 #include "queue/embedded/manager.h"
 
 #include <stdlib.h>
-#include <utlist.h>
 #include <weir/text.h>
 
-static local_queue *look_up(embedded_manager *manager, const char *name) {
+local_queue *catalog_look_up(embedded_manager *manager, const char *name) {
     local_queue *queue = NULL;
     HASH_FIND(hh, manager->queues, name, (unsigned)strlen(name), queue);
     return queue;
 }
 
-local_queue *catalog_find(embedded_manager *manager, const char *name, weir_error *error) {
-    local_queue *found = look_up(manager, name);
+static local_queue *find(embedded_manager *manager, const char *name, weir_error *error) {
+    local_queue *found = catalog_look_up(manager, name);
     if (!found) {
         weir_suggestion nearest = {.wanted = weir_span_of(name)};
         for (const local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
@@ -24,6 +23,37 @@ local_queue *catalog_find(embedded_manager *manager, const char *name, weir_erro
                               name, nearest.hint);
     }
     return found;
+}
+
+static bool check_is_local(const embedded_manager *manager, const char *name, weir_error *error) {
+    if (!name || name[0] == '\0' || strcmp(name, manager->name) == 0 ||
+        strcmp(name, manager->former_name) == 0) {
+        return true;
+    }
+    return weir_fail_reason(error, WEIR_MQRC_UNKNOWN_REMOTE_Q_MGR,
+                            "there is no way to queue manager '%s' from %s", name, manager->name);
+}
+
+local_queue *catalog_resolve(embedded_manager *manager, const char *queue_manager, const char *name,
+                             local_queue **opened, weir_error *error) {
+    if (!check_is_local(manager, queue_manager, error) || !(*opened = find(manager, name, error))) {
+        return NULL;
+    }
+    const weir_queue_definition *alias = &(*opened)->definition;
+    if (alias->type != WEIR_MQQT_ALIAS) {
+        return *opened;
+    }
+    local_queue *target = catalog_look_up(manager, alias->target);
+    if (!target) {
+        weir_error_set_reason(error, WEIR_MQRC_UNKNOWN_ALIAS_BASE_Q,
+                              "%s is an alias of '%s', which does not exist", name, alias->target);
+    } else if (target->definition.type != WEIR_MQQT_LOCAL) {
+        weir_error_set_reason(error, WEIR_MQRC_ALIAS_BASE_Q_TYPE_ERROR,
+                              "%s is an alias of %s, which is not a local queue", name,
+                              alias->target);
+        return NULL;
+    }
+    return target;
 }
 
 local_queue *catalog_add(embedded_manager *manager, int64_t id,
@@ -38,30 +68,126 @@ local_queue *catalog_add(embedded_manager *manager, int64_t id,
         free(queue);
         queue = NULL;
     }
-    if (id > manager->last_queue_id) {
-        manager->last_queue_id = id;
-    }
     return weir_allocated(queue, error);
+}
+
+static bool check_may_replace(const local_queue *queue, const weir_queue_definition *definition,
+                              weir_error *error) {
+    const weir_queue_definition *old = &queue->definition;
+    bool changes_life =
+        old->type == WEIR_MQQT_LOCAL &&
+        queue_is_temporary(queue) != (definition->definition_type == WEIR_MQQDT_TEMPORARY_DYNAMIC);
+    if (old->type != definition->type || changes_life) {
+        return weir_fail_reason(error, WEIR_MQRC_OBJECT_ALREADY_EXISTS,
+                                "%s exists, as a queue of another type", old->name);
+    }
+    return queue->handle_count == 0 || strcmp(old->target, definition->target) == 0 ||
+           weir_fail_reason(error, WEIR_MQRC_OBJECT_IN_USE,
+                            "%s is open, so its target cannot change", old->name);
+}
+
+/* An alias's handles are on its target. */
+static void announce_change(embedded_manager *manager, local_queue *queue) {
+    local_queue *target = catalog_look_up(manager, queue->definition.target);
+    queue_wake_getters(target ? target : queue);
+    queue_wake_putters(target ? target : queue);
+}
+
+/* A temporary queue is not stored. It takes a number below zero, which no start will recognise. */
+static local_queue *add_new(embedded_manager *manager, const weir_queue_definition *definition,
+                            weir_error *error) {
+    local_queue *queue = catalog_add(manager, -1, definition, error);
+    if (queue && !queue_is_temporary(queue)) {
+        queue->id = ++manager->last_queue_id;
+    }
+    return queue;
 }
 
 bool catalog_define(embedded_manager *manager, const weir_queue_definition *definition,
                     bool replace, weir_error *error) {
-    local_queue *queue = look_up(manager, definition->name);
+    local_queue *queue = catalog_look_up(manager, definition->name);
     if (queue && !replace) {
         return true;
     }
     weir_buffer encoded = {0};
     weir_write_definition(&encoded, definition);
-    bool ok =
-        weir_definition_check(definition, error) && weir_buffer_check(&encoded, error) &&
-        (queue || (queue = catalog_add(manager, manager->last_queue_id + 1, definition, error)));
+    bool ok = weir_definition_check(definition, error) && weir_buffer_check(&encoded, error) &&
+              (queue ? check_may_replace(queue, definition, error)
+                     : (queue = add_new(manager, definition, error)) != NULL);
     if (ok) {
         queue->definition = *definition;
-        queue_wake_putters(queue);
+        announce_change(manager, queue);
+    }
+    if (ok && !queue_is_temporary(queue)) {
         weir_batch_set_queue(&manager->batch, queue->id, weir_buffer_span(&encoded));
     }
     weir_buffer_free(&encoded);
     return ok;
+}
+
+static void free_queue(embedded_manager *manager, local_queue *queue) {
+    for (queue_entry *entry = queue->first, *next = NULL; entry; entry = next) {
+        next = entry->next;
+        content_drop(manager, entry);
+        free(entry);
+    }
+    id_indexes_free(queue);
+    groups_free(queue);
+    free(queue);
+}
+
+void catalog_tidy(embedded_manager *manager, local_queue *queue) {
+    if (queue->deleted && queue->handle_count == 0 && queue->count == 0) {
+        free_queue(manager, queue);
+    }
+}
+
+static void clear(embedded_manager *manager, local_queue *queue) {
+    for (queue_entry *entry = queue->first, *next = NULL; entry; entry = next) {
+        next = entry->next;
+        if (entry->state == ENTRY_AVAILABLE) {
+            manager_discard(manager, entry);
+        }
+    }
+    for (message_group *group = queue->groups, *next = NULL; group; group = next) {
+        next = group->hh.next;
+        rows_set_progress(manager, queue, group, 0);
+        group_tidy(queue, group);
+    }
+}
+
+void catalog_delete(embedded_manager *manager, local_queue *queue) {
+    clear(manager, queue);
+    if (!queue_is_temporary(queue)) {
+        weir_batch_remove_queue(&manager->batch, queue->id);
+    }
+    HASH_DEL(manager->queues, queue);
+    queue->deleted = true;
+    queue_wake_getters(queue);
+    queue_wake_putters(queue);
+    catalog_tidy(manager, queue);
+}
+
+bool catalog_remove(embedded_manager *manager, const char *name, weir_removal what,
+                    weir_error *error) {
+    expiry_sweep(manager);
+    local_queue *queue = find(manager, name, error);
+    if (!queue) {
+        return false;
+    }
+    if (queue->handle_count > 0 || queue->held > 0 || queue->uncommitted > 0) {
+        return weir_fail_reason(error, WEIR_MQRC_OBJECT_IN_USE,
+                                "%s is open, or has messages in a unit of work", name);
+    }
+    if (what == WEIR_REMOVE_EMPTY_QUEUE && queue->count > 0) {
+        return weir_fail_reason(error, WEIR_MQRC_Q_NOT_EMPTY, "%s has messages", name);
+    }
+    if (what == WEIR_REMOVE_MESSAGES) {
+        clear(manager, queue);
+    } else {
+        catalog_delete(manager, queue);
+    }
+    return true;
 }
 
 static void append_status(const local_queue *queue, weir_buffer *statuses) {
@@ -69,10 +195,14 @@ static void append_status(const local_queue *queue, weir_buffer *statuses) {
         .definition = queue->definition,
         .depth = queue_depth(queue),
         .held = queue->held,
+        .uncommitted = queue->uncommitted,
     };
-    const queue_handle *handle = NULL;
-    DL_COUNT2(queue->readers, handle, status.readers, next_reader);
-    DL_COUNT2(queue->writers, handle, status.writers, next_writer);
+    for (const queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
+        status.readers += (handle->options & INPUT_OPTIONS) != 0;
+    }
+    for (const queue_handle *handle = queue->writers; handle; handle = handle->next_writer) {
+        status.writers++;
+    }
     weir_buffer_append(statuses, &status, sizeof status);
 }
 
@@ -84,7 +214,7 @@ bool catalog_inquire(embedded_manager *manager, const char *name, weir_buffer *s
                      weir_error *error) {
     expiry_sweep(manager);
     if (name) {
-        const local_queue *queue = catalog_find(manager, name, error);
+        const local_queue *queue = find(manager, name, error);
         if (!queue) {
             return false;
         }
@@ -96,16 +226,6 @@ bool catalog_inquire(embedded_manager *manager, const char *name, weir_buffer *s
         }
     }
     return weir_buffer_check(statuses, error);
-}
-
-static void free_queue(embedded_manager *manager, local_queue *queue) {
-    for (queue_entry *entry = queue->first, *next = NULL; entry; entry = next) {
-        next = entry->next;
-        content_drop(manager, entry);
-        free(entry);
-    }
-    id_indexes_free(queue);
-    free(queue);
 }
 
 void catalog_free(embedded_manager *manager) {

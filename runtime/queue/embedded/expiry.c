@@ -69,10 +69,10 @@ int64_t expiry_sweep(embedded_manager *manager) {
     int64_t now = manager_now(manager);
     while (heap_size(manager) > 0 && (*at(manager, 1))->deadline <= now) {
         queue_entry *entry = *at(manager, 1);
-        if (entry->stored) {
-            rows_remove(manager, entry, 0);
+        if (entry->reports_expiry) {
+            report_expiry(manager, entry);
         }
-        manager_forget(manager, entry);
+        manager_discard(manager, entry);
     }
     writer_notify(manager);
     return heap_size(manager) > 0 ? (*at(manager, 1))->deadline : WEIR_FOREVER;

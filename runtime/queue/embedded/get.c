@@ -1,227 +1,264 @@
-/* Getting and browsing: finding the first message that suits, and waiting for one. */
-#include "queue/embedded/id_index.h"
-#include "queue/embedded/manager.h"
-#include "queue/store/record.h"
+/* Getting and browsing: taking what a search finds, and waiting if it finds nothing. */
+#include "queue/embedded/delivery.h"
+#include "queue/embedded/options.h"
+#include "queue/embedded/search.h"
 
 enum {
     MOST_BYTES_AT_ONCE = 4 * 1024 * 1024 /* a get of many stops after this much */
 };
 
-typedef struct search {
-    queue_handle *handle;
-    const weir_get_options *options;
-    bool browsing;
-    const weir_id *id; /* to look up in the index of `kind`; NULL to walk the queue */
-    id_kind kind;
-} search;
-
-static queue_entry *next_candidate(const search *wanted, const queue_entry *entry) {
-    return wanted->id ? id_index_next(entry, wanted->kind) : entry->next;
+static bool is_logical(const weir_get_options *options) {
+    return options->options & WEIR_MQGMO_LOGICAL_ORDER;
 }
 
-static queue_entry *first_candidate(const search *wanted) {
-    const queue_handle *handle = wanted->handle;
-    const queue_entry *after = wanted->browsing ? handle->browsed : handle->frontier;
-    if (!wanted->id) {
-        return after ? after->next : handle->queue->first;
+static group_state state_after_delivery(const weir_get_options *options, const delivery *message,
+                                        bool syncpoint) {
+    size_t length = weir_blob_span(message->stored.body).length;
+    group_state state =
+        state_after(&message->stored.descriptor, length, is_logical(options), syncpoint);
+    /* The rest of a message that could not be joined will never follow it whole. */
+    state.next = message->warning != 0 ? 0 : state.next;
+    return state;
+}
+
+/* Inside a group, a browse in logical order keeps its place at the group's first message. */
+static void browse(queue_handle *handle, const weir_get_options *options, const delivery *message) {
+    if (options->options & MOVES_CURSOR) {
+        if (!is_logical(options) || handle->browsing.next == 0) {
+            handle->browsed = message->first;
+            handle->base.browse_position = message->first->order;
+        }
+        handle->under_cursor = message->first;
+        handle->browsing = state_after_delivery(options, message, false);
     }
-    if (after && weir_id_equal(&after->by[wanted->kind].id, wanted->id)) {
-        return id_index_next(after, wanted->kind);
-    }
-    return id_index_first(handle->queue, wanted->kind, wanted->id);
+    queue_lock(handle, options->options & WEIR_MQGMO_LOCK ? message->first : NULL);
 }
 
-static bool may_suit(const search *wanted, const queue_entry *entry) {
-    const queue_handle *handle = wanted->handle;
-    return entry->state == ENTRY_AVAILABLE && entry_id(entry) <= handle->last_id_seen &&
-           (!wanted->browsing || entry->order > handle->base.browse_position) &&
-           (!wanted->id || entry_has_ids(entry, wanted->options));
-}
-
-static bool meets_conditions(const queue_handle *handle, const queue_entry *entry,
-                             weir_record *record) {
-    weir_record_read(weir_blob_span(entry->content->record), record);
-    record->descriptor.backout_count = entry->backouts;
-    for (size_t i = 0; i < handle->condition_count; i++) {
-        if (!weir_field_setting_matches(&handle->conditions[i], &record->descriptor,
-                                        record->properties)) {
+static bool hold_segments(queue_handle *handle, const delivery *message, group_position progress,
+                          weir_error *error) {
+    embedded_session *session = session_of(handle);
+    queue_entry *entry = message->first;
+    for (size_t left = message->segment_count; left-- > 0;) {
+        if (!unit_reserve(session, 0, error)) {
             return false;
         }
+        queue_entry *next = left > 0 ? member_next_available(entry->member)->entry : NULL;
+        expiry_remove(session->manager, entry);
+        queue_hold(entry);
+        if (handle->locked == entry) {
+            queue_lock(handle, NULL);
+        }
+        unit_record(session, entry, 0, progress);
+        entry = next;
     }
     return true;
 }
 
-/* Remembers a rejection, so that no search has to go over the entry again. A browse passes only
- * available entries for good: one that is not yet committed may still turn up ahead of it. */
-static void pass_over(const search *wanted, queue_entry *entry, bool *unbroken) {
-    if (!wanted->browsing && !wanted->id) {
-        wanted->handle->frontier = entry;
-    } else if (wanted->browsing && !wanted->id) {
-        *unbroken &= entry->state == ENTRY_AVAILABLE;
-        if (*unbroken) {
-            wanted->handle->browsed = entry;
-        }
-    }
+static bool check_unit_is_free(const queue_handle *handle, const delivery *message, bool in_unit,
+                               weir_error *error) {
+    return in_unit || message->segment_count == 1 || !message->first->persistent ||
+           handle->base.session->unit_size == 0 ||
+           weir_fail_reason(
+               error, WEIR_MQRC_UOW_NOT_AVAILABLE,
+               "segments cannot be joined outside syncpoint while a unit of work is open");
 }
 
-/* The first entry that suits, with its record, or that must be loaded before that can be told. */
-static queue_entry *scan(const search *wanted, weir_record *record) {
-    bool unbroken = true;
-    queue_entry *entry = first_candidate(wanted);
-    for (; entry; entry = next_candidate(wanted, entry)) {
-        if (may_suit(wanted, entry) &&
-            (!entry->content || meets_conditions(wanted->handle, entry, record))) {
-            break;
-        }
-        pass_over(wanted, entry, &unbroken);
-    }
-    return entry;
-}
-
-static bool find(const search *wanted, queue_entry **found, weir_record *record,
+static bool take(queue_handle *handle, const weir_get_options *options, delivery *message,
                  weir_error *error) {
-    embedded_manager *manager = session_of(wanted->handle)->manager;
-    do {
-        if (!manager_check(manager, error)) {
-            return false;
-        }
-        expiry_sweep(manager);
-        *found = scan(wanted, record);
-        if (!*found || (*found)->content) {
-            return true;
-        }
-    } while (cache_load(wanted->handle, *found, error));
-    return false;
-}
-
-static bool fill_envelope(embedded_manager *manager, const queue_entry *entry,
-                          const weir_record *record, weir_envelope *envelope, weir_error *error) {
-    envelope->descriptor = record->descriptor;
-    if (entry->deadline != WEIR_FOREVER) {
-        envelope->descriptor.expiry =
-            weir_expiry_from_deadline(entry->deadline, manager_now(manager));
-    }
-    envelope->properties = NULL;
-    if (record->properties.length > 0 &&
-        !(envelope->properties = weir_blob_copy(record->properties, error))) {
-        return false;
-    }
-    envelope->body = weir_blob_retain(entry->content->body);
-    return true;
-}
-
-static bool take(const search *wanted, queue_entry *entry, weir_error *error) {
-    embedded_session *session = session_of(wanted->handle);
-    if (wanted->browsing) {
-        wanted->handle->browsed = entry;
-        wanted->handle->base.browse_position = entry->order;
-        return true;
-    }
-    if (!unit_reserve(session, 0, error)) {
-        return false;
-    }
-    int32_t options = wanted->options->options;
-    bool in_unit = (options & WEIR_MQGMO_SYNCPOINT) ||
-                   ((options & WEIR_MQGMO_SYNCPOINT_IF_PERSISTENT) && entry->persistent);
+    embedded_session *session = session_of(handle);
     weir_savepoint before = session->base.unit_size;
-    expiry_remove(session->manager, entry);
-    queue_hold(entry);
-    unit_record(session, entry, 0);
+    bool in_unit =
+        (options->options & WEIR_MQGMO_SYNCPOINT) ||
+        ((options->options & WEIR_MQGMO_SYNCPOINT_IF_PERSISTENT) && message->first->persistent);
+    group_state next = state_after_delivery(options, message, in_unit);
+    group_position progress = keeps_progress(handle, options, &next) ? next.next : 0;
+    if (!is_logical(options) && message->warning == 0) {
+        message->warning =
+            departure_warning(&handle->getting, &message->stored.descriptor, in_unit);
+    }
+    if (!check_unit_is_free(handle, message, in_unit, error) ||
+        !hold_segments(handle, message, progress, error) ||
+        !unit_change_state(session, before, &handle->getting, &next, error) ||
+        !report_send(session, WEIR_MQFB_COD, &message->stored, error)) {
+        unit_rollback(session, before, WEIR_BACKOUT_UNCOUNTED);
+        return false;
+    }
     return in_unit || unit_commit(session, before, error);
 }
 
+static bool hand_over(queue_handle *handle, const weir_get_options *options, delivery *message,
+                      weir_envelope *envelope, weir_error *error) {
+    weir_outcome *outcome = &handle->base.outcome;
+    if (!delivery_present(handle, options, message, envelope, error)) {
+        return false;
+    }
+    *outcome = (weir_outcome){.length = weir_blob_span(envelope->body).length,
+                              .token = message->first->order};
+    bool too_long = options->has_buffer && outcome->length > options->buffer_length;
+    if (too_long && !(options->options & WEIR_MQGMO_ACCEPT_TRUNCATED_MSG)) {
+        outcome->warning = WEIR_MQRC_TRUNCATED_MSG_FAILED;
+        queue_wake_getters(handle->queue);
+        return true;
+    }
+    if (options->options & BROWSES) {
+        browse(handle, options, message);
+    } else if (!take(handle, options, message, error)) {
+        weir_envelope_release(envelope);
+        return false;
+    }
+    outcome->warning = too_long ? WEIR_MQRC_TRUNCATED_MSG_ACCEPTED : message->warning;
+    return true;
+}
+
+static bool check_group_state(const queue_handle *handle, const weir_get_options *options,
+                              weir_error *error) {
+    int32_t given = options->options;
+    if ((given & WEIR_MQGMO_BROWSE_NEXT) && handle->has_browsed &&
+        handle->browses_logically != is_logical(options)) {
+        return weir_fail_reason(error, WEIR_MQRC_INCONSISTENT_BROWSE,
+                                "a browse must keep to logical order, or keep out of it");
+    }
+    bool is_definite = !(given & (BROWSES | WEIR_MQGMO_SYNCPOINT_IF_PERSISTENT));
+    return !is_logical(options) || !is_definite || handle->getting.next == 0 ||
+           check_same_syncpoint(&handle->getting, given & WEIR_MQGMO_SYNCPOINT, error);
+}
+
+static bool get_one(queue_handle *handle, const weir_get_options *options, weir_envelope *envelope,
+                    bool *got, weir_error *error) {
+    delivery message;
+    *got = false;
+    if (!search_queue(handle, options, &message.first, error)) {
+        return false;
+    }
+    if (!message.first) {
+        return true;
+    }
+    *got = delivery_assemble(session_of(handle)->manager, options, &message, error) &&
+           hand_over(handle, options, &message, envelope, error);
+    weir_envelope_release(&message.stored);
+    return *got;
+}
+
 /* A failure after the first message is left for the next get to meet. */
-static bool get_available(const search *wanted, weir_envelope *envelopes, size_t capacity,
-                          size_t *count, weir_error *error) {
-    embedded_manager *manager = session_of(wanted->handle)->manager;
-    for (size_t bytes = 0; *count < capacity && bytes < MOST_BYTES_AT_ONCE; ++*count) {
-        weir_envelope *envelope = &envelopes[*count];
-        queue_entry *entry = NULL;
-        weir_record record;
-        if (!find(wanted, &entry, &record, error)) {
+static bool get_available(queue_handle *handle, const weir_get_options *options,
+                          weir_envelope *envelopes, size_t capacity, size_t *count,
+                          weir_error *error) {
+    const weir_session *session = handle->base.session;
+    const weir_outcome *outcome = &handle->base.outcome;
+    bool goes_on = true;
+    for (size_t bytes = 0; goes_on && *count < capacity && bytes < MOST_BYTES_AT_ONCE;) {
+        size_t steps = session->unit_size;
+        if (!get_one(handle, options, &envelopes[*count], &goes_on, error)) {
             return *count > 0;
         }
-        if (!entry) {
-            break;
-        }
-        bytes += content_size(entry->content);
-        if (!fill_envelope(manager, entry, &record, envelope, error)) {
-            return *count > 0;
-        }
-        if (!take(wanted, entry, error)) {
-            weir_envelope_release(envelope);
-            return *count > 0;
+        if (goes_on) {
+            bytes += outcome->length + weir_blob_span(envelopes[(*count)++].properties).length;
+            goes_on = outcome->warning == 0 && session->unit_size <= steps + 1;
         }
     }
     return true;
 }
 
-static bool await_message(const search *wanted, int64_t deadline, weir_error *error) {
-    queue_handle *handle = wanted->handle;
+static void watch(queue_handle *handle, const weir_get_options *options, bool will_sleep) {
+    handle->awaited = (awaited_message){
+        .asleep = true,
+        .takes_any = will_sleep && takes_any_message(handle, options),
+        .msg_id = options->msg_id,
+        .correl_id = options->correl_id,
+    };
+}
+
+static bool await_message(queue_handle *handle, const weir_get_options *options, int64_t deadline,
+                          weir_error *error) {
     embedded_manager *manager = session_of(handle)->manager;
-    handle->awaited = wanted->options;
+    watch(handle, options, true);
     pthread_mutex_unlock(&manager->lock);
     bool ok = handle->waiter->wait(handle->waiter, deadline, error);
     pthread_mutex_lock(&manager->lock);
-    bool was_woken = !handle->awaited;
-    handle->awaited = NULL;
-    if (!ok && was_woken) {
-        queue_wake_getters(handle->queue);
-    }
+    handle->awaited.asleep = false;
     return ok;
 }
 
-static bool get_or_wait(const search *wanted, weir_envelope *envelopes, size_t capacity,
-                        size_t *count, weir_error *error) {
-    const weir_clock *clock = session_of(wanted->handle)->manager->options.clock;
-    int64_t deadline = weir_deadline_after(clock, wanted->options->wait);
-    while (get_available(wanted, envelopes, capacity, count, error)) {
+static bool get_or_wait(queue_handle *handle, const weir_get_options *options,
+                        weir_envelope *envelopes, size_t capacity, size_t *count,
+                        weir_error *error) {
+    const weir_clock *clock = session_of(handle)->manager->options.clock;
+    int64_t wait = options->options & UNDER_CURSOR ? 0 : options->wait;
+    int64_t deadline = weir_deadline_after(clock, wait);
+    bool has_slept = false;
+    while (get_available(handle, options, envelopes, capacity, count, error)) {
         if (*count > 0 || weir_time_until(clock, deadline) == 0) {
             return true;
         }
-        if (!await_message(wanted, deadline, error)) {
+        has_slept = true;
+        if (!await_message(handle, options, deadline, error)) {
             break;
         }
+    }
+    if (has_slept) {
+        queue_wake_getters(handle->queue);
     }
     return false;
 }
 
-static bool check_options(const queue_handle *handle, const weir_get_options *options,
-                          weir_error *error) {
-    const char *name = handle->base.name;
-    if (is_browse(options) && !(handle->options & WEIR_MQOO_BROWSE)) {
-        return weir_fail_reason(error, WEIR_MQRC_NOT_OPEN_FOR_BROWSE, "%s is not open for browsing",
-                                name);
+static void position_cursor(queue_handle *handle, const weir_get_options *options) {
+    if (options->options & WEIR_MQGMO_BROWSE_FIRST) {
+        handle->browsed = NULL;
+        handle->under_cursor = NULL;
+        handle->base.browse_position = 0;
+        handle->browsing = (group_state){0};
     }
-    if (!is_browse(options) && !(handle->options & WEIR_MQOO_INPUT_SHARED)) {
-        return weir_fail_reason(error, WEIR_MQRC_NOT_OPEN_FOR_INPUT, "%s is not open for getting",
-                                name);
+    if (options->options & MOVES_CURSOR) {
+        handle->has_browsed = true;
+        handle->browses_logically = is_logical(options);
     }
-    return options->wait >= 0 ||
-           weir_fail_reason(error, WEIR_MQRC_WAIT_INTERVAL_ERROR, "a wait cannot be negative");
+}
+
+static bool get_locked(queue_handle *handle, const weir_get_options *options,
+                       weir_envelope *envelopes, size_t capacity, size_t *count,
+                       weir_error *error) {
+    handle->awaited.asleep = false;
+    if (options->options & WEIR_MQGMO_UNLOCK) {
+        handle->base.outcome.warning = handle->locked ? 0 : WEIR_MQRC_NO_MSG_LOCKED;
+        queue_lock(handle, NULL);
+        return true;
+    }
+    if (!handle_check_get(handle, options->options, error) ||
+        !check_group_state(handle, options, error)) {
+        return false;
+    }
+    position_cursor(handle, options);
+    if (!get_or_wait(handle, options, envelopes, capacity, count, error)) {
+        return false;
+    }
+    if (*count == 0 && (options->options & MOVES_CURSOR)) {
+        queue_lock(handle, NULL);
+    }
+    if (*count == 0 && options->watch) {
+        watch(handle, options, false);
+    }
+    return true;
 }
 
 bool embedded_get(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                   size_t capacity, size_t *count, weir_error *error) {
+    enum {
+        ONE_AT_A_TIME = WEIR_MQGMO_CONVERT | WEIR_MQGMO_LOCK | UNDER_CURSOR
+    };
     queue_handle *handle = (queue_handle *)queue;
     embedded_manager *manager = session_of(handle)->manager;
-    if (!check_options(handle, options, error)) {
+    if (!check_get_options(handle, options, error)) {
         return false;
     }
-    search wanted = {.handle = handle, .options = options, .browsing = is_browse(options)};
-    if (asks_for_id(options)) {
-        wanted.kind = weir_id_is_zero(&options->msg_id) ? BY_CORREL_ID : BY_MSG_ID;
-        wanted.id = wanted.kind == BY_MSG_ID ? &options->msg_id : &options->correl_id;
-    }
+    bool is_single = options->has_buffer || (options->options & ONE_AT_A_TIME);
 
     pthread_mutex_lock(&manager->lock);
-    if (options->options & WEIR_MQGMO_BROWSE_FIRST) {
-        handle->browsed = NULL;
-        queue->browse_position = 0;
-    }
-    bool ok = (!wanted.id || id_index_ensure(handle->queue, wanted.kind, error)) &&
-              get_or_wait(&wanted, envelopes, capacity, count, error);
+    bool ok = get_locked(handle, options, envelopes, is_single ? 1 : capacity, count, error);
     queue->backout_threshold = (int)handle->queue->definition.backout_threshold;
     pthread_mutex_unlock(&manager->lock);
+
+    if (is_single && *count == 1) {
+        delivery_finish(options, envelopes, &queue->outcome);
+    }
     return ok;
 }

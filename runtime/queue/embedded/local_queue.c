@@ -2,28 +2,28 @@
 
 #include "queue/embedded/id_index.h"
 
+#include <stdlib.h>
 #include <utlist.h>
 
 enum {
-    READING = WEIR_MQOO_INPUT_SHARED | WEIR_MQOO_BROWSE
+    READING = INPUT_OPTIONS | WEIR_MQOO_BROWSE
 };
 
 static bool id_matches(const weir_id *actual, const weir_id *wanted) {
     return weir_id_is_zero(wanted) || weir_id_equal(actual, wanted);
 }
 
-bool entry_has_ids(const queue_entry *entry, const weir_get_options *options) {
-    return id_matches(&entry->by[BY_MSG_ID].id, &options->msg_id) &&
-           id_matches(&entry->by[BY_CORREL_ID].id, &options->correl_id);
+bool entry_has_ids(const queue_entry *entry, const weir_id *msg_id, const weir_id *correl_id) {
+    return id_matches(&entry->by[BY_MSG_ID].id, msg_id) &&
+           id_matches(&entry->by[BY_CORREL_ID].id, correl_id);
 }
 
-void queue_add(local_queue *queue, queue_entry *entry) {
+static void link_entry(local_queue *queue, queue_entry *entry) {
     queue_entry *before = NULL;
     for (int rank = entry_rank(entry); rank >= 0 && !before; rank--) {
         before = queue->last_of_rank[rank];
     }
     queue_entry **link = before ? &before->next : &queue->first;
-    entry->queue = queue;
     entry->prev = before;
     entry->next = *link;
     *link = entry;
@@ -31,8 +31,206 @@ void queue_add(local_queue *queue, queue_entry *entry) {
         entry->next->prev = entry;
     }
     queue->last_of_rank[entry_rank(entry)] = entry;
+}
+
+queue_entry *queue_add(local_queue *queue, int64_t id, const weir_descriptor *descriptor) {
+    queue_entry *entry = malloc(sizeof *entry);
+    if (!entry) {
+        return NULL;
+    }
+    bool is_fifo = queue->definition.delivery_sequence == WEIR_MQMDS_FIFO;
+    *entry = (queue_entry){
+        .queue = queue,
+        .order = entry_order(is_fifo ? 0 : descriptor->priority, id),
+        .deadline = WEIR_FOREVER,
+        .by[BY_MSG_ID].id = descriptor->msg_id,
+        .by[BY_CORREL_ID].id = descriptor->correl_id,
+        .state = ENTRY_UNCOMMITTED,
+        .persistent = descriptor->persistence == WEIR_MQPER_PERSISTENT,
+        .reports_expiry = descriptor->report & WEIR_MQRO_EXPIRATION,
+    };
+    if (!group_join(queue, entry, descriptor)) {
+        free(entry);
+        return NULL;
+    }
+    link_entry(queue, entry);
     queue->count++;
+    queue->uncommitted++;
     id_indexes_add(entry);
+    return entry;
+}
+
+static void forget_revisit(search_frontier *frontier, const queue_entry *entry) {
+    for (size_t i = frontier->revisit_count; i-- > 0;) {
+        if (frontier->revisits[i] == entry) {
+            memmove(&frontier->revisits[i], &frontier->revisits[i + 1],
+                    (--frontier->revisit_count - i) * sizeof(queue_entry *));
+            return;
+        }
+    }
+}
+
+static void step_back_from(queue_handle *handle, const queue_entry *entry) {
+    if (handle->frontier.last == entry) {
+        handle->frontier.last = entry->prev;
+    }
+    if (handle->browsed == entry) {
+        handle->browsed = entry->prev;
+    }
+    if (handle->under_cursor == entry) {
+        handle->under_cursor = NULL;
+    }
+    if (handle->locked == entry) {
+        handle->locked = NULL;
+    }
+    forget_revisit(&handle->frontier, entry);
+}
+
+static void leave_state(queue_entry *entry) {
+    entry->queue->held -= entry->state == ENTRY_HELD;
+    entry->queue->uncommitted -= entry->state == ENTRY_UNCOMMITTED;
+}
+
+void queue_unlink(queue_entry *entry) {
+    local_queue *queue = entry->queue;
+    queue_entry *before = entry->prev;
+    for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
+        step_back_from(handle, entry);
+    }
+    id_indexes_remove(entry);
+    if (entry->member) {
+        group_leave(entry);
+    }
+
+    int rank = entry_rank(entry);
+    if (queue->last_of_rank[rank] == entry) {
+        queue->last_of_rank[rank] = before && entry_rank(before) == rank ? before : NULL;
+    }
+    *(before ? &before->next : &queue->first) = entry->next;
+    if (entry->next) {
+        entry->next->prev = before;
+    }
+    queue->count--;
+    leave_state(entry);
+    queue_wake_putters(queue);
+}
+
+void queue_hold(queue_entry *entry) {
+    entry->state = ENTRY_HELD;
+    entry->queue->held++;
+    if (entry->member) {
+        group_note_availability(entry->member, false);
+    }
+    queue_wake_putters(entry->queue);
+}
+
+/* With too many to remember, the frontier goes back to the earliest of them. */
+static void revisit(search_frontier *frontier, queue_entry *entry) {
+    if (!frontier->last || frontier->last->order < entry->order) {
+        return;
+    }
+    size_t count = frontier->revisit_count;
+    size_t place = count;
+    while (place > 0 && frontier->revisits[place - 1]->order < entry->order) {
+        place--;
+    }
+    if (place > 0 && frontier->revisits[place - 1] == entry) {
+        return;
+    }
+    if (count == MOST_REVISITS) {
+        frontier->last = (place == count ? entry : frontier->revisits[count - 1])->prev;
+        frontier->revisit_count = 0;
+        return;
+    }
+    memmove(&frontier->revisits[place + 1], &frontier->revisits[place],
+            (count - place) * sizeof(queue_entry *));
+    frontier->revisits[place] = entry;
+    frontier->revisit_count++;
+}
+
+/* A member can complete its group or its logical message, and so make the others wanted too. */
+static void revisit_with_companions(search_frontier *frontier, queue_entry *entry) {
+    group_member *member = entry->member;
+    revisit(frontier, entry);
+    if (!member || frontier->criteria == 0) {
+        return;
+    }
+    if (group_is_complete(member->group)) {
+        for (member = member->group->members; member; member = member->next) {
+            revisit(frontier, member->entry);
+        }
+    } else if (member->flags & WEIR_MQMF_SEGMENT) {
+        int32_t sequence = position_sequence(member->position);
+        for (member = member_complete_message(member);
+             member && position_sequence(member->position) == sequence; member = member->next) {
+            revisit(frontier, member->entry);
+        }
+    }
+}
+
+static void wake_getter(queue_handle *handle) {
+    handle->awaited.asleep = false;
+    handle->waiter->wake(handle->waiter);
+}
+
+/* Of the getters that would take any message, one is enough. */
+void queue_announce(queue_entry *entry) {
+    bool taker_woken = false;
+    entry->queue->offers++;
+    for (queue_handle *handle = entry->queue->readers; handle; handle = handle->next_reader) {
+        const awaited_message *awaited = &handle->awaited;
+        revisit_with_companions(&handle->frontier, entry);
+        if (awaited->asleep && !(awaited->takes_any && taker_woken) &&
+            (entry->member || entry_has_ids(entry, &awaited->msg_id, &awaited->correl_id))) {
+            taker_woken |= awaited->takes_any;
+            wake_getter(handle);
+        }
+    }
+}
+
+void queue_announce_progress(message_group *group) {
+    const group_member *member = group->progress != 0 ? group_first_unheld(group) : NULL;
+    for (; member && member->position <= group->progress; member = member->next) {
+        if (member->position == group->progress && member->entry->state == ENTRY_AVAILABLE) {
+            queue_announce(member->entry);
+        }
+    }
+}
+
+void queue_offer(queue_entry *entry) {
+    leave_state(entry);
+    entry->state = ENTRY_AVAILABLE;
+    if (entry->member) {
+        group_note_availability(entry->member, true);
+    }
+    queue_announce(entry);
+}
+
+void queue_lock(queue_handle *handle, queue_entry *entry) {
+    queue_entry *unlocked = handle->locked;
+    handle->locked = entry;
+    if (unlocked && unlocked != entry) {
+        unlocked->locked = false;
+        if (unlocked->state == ENTRY_AVAILABLE) {
+            queue_announce(unlocked);
+        }
+    }
+    if (entry) {
+        entry->locked = true;
+    }
+}
+
+void queue_wake_getters(local_queue *queue) {
+    for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
+        if (handle->awaited.asleep) {
+            wake_getter(handle);
+        }
+    }
+}
+
+void queue_await_room(queue_handle *handle) {
+    handle->queue->writers_awaiting_room += !handle->awaiting_room;
+    handle->awaiting_room = true;
 }
 
 void queue_wake_putters(local_queue *queue) {
@@ -46,83 +244,6 @@ void queue_wake_putters(local_queue *queue) {
         }
     }
     queue->writers_awaiting_room = 0;
-}
-
-void queue_await_room(queue_handle *handle) {
-    handle->queue->writers_awaiting_room += !handle->awaiting_room;
-    handle->awaiting_room = true;
-}
-
-void queue_unlink(queue_entry *entry) {
-    local_queue *queue = entry->queue;
-    queue_entry *before = entry->prev;
-    for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
-        if (handle->frontier == entry) {
-            handle->frontier = before;
-        }
-        if (handle->browsed == entry) {
-            handle->browsed = before;
-        }
-    }
-    id_indexes_remove(entry);
-
-    int rank = entry_rank(entry);
-    if (queue->last_of_rank[rank] == entry) {
-        queue->last_of_rank[rank] = before && entry_rank(before) == rank ? before : NULL;
-    }
-    *(before ? &before->next : &queue->first) = entry->next;
-    if (entry->next) {
-        entry->next->prev = before;
-    }
-    queue->count--;
-    queue->held -= entry->state == ENTRY_HELD;
-    queue_wake_putters(queue);
-}
-
-void queue_hold(queue_entry *entry) {
-    entry->state = ENTRY_HELD;
-    entry->queue->held++;
-    queue_wake_putters(entry->queue);
-}
-
-static void wake_getter(queue_handle *handle) {
-    handle->awaited = NULL;
-    handle->waiter->wake(handle->waiter);
-}
-
-static bool takes_any_message(const queue_handle *handle) {
-    return !is_browse(handle->awaited) && !asks_for_id(handle->awaited) &&
-           handle->condition_count == 0 && handle->last_id_seen == INT64_MAX;
-}
-
-/* Of the getters that would take any message, one is enough. */
-void queue_offer(queue_entry *entry) {
-    local_queue *queue = entry->queue;
-    queue->held -= entry->state == ENTRY_HELD;
-    entry->state = ENTRY_AVAILABLE;
-
-    bool taker_woken = false;
-    for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
-        if (handle->frontier && handle->frontier->order >= entry->order) {
-            handle->frontier = entry->prev;
-        }
-        if (!handle->awaited || !entry_has_ids(entry, handle->awaited)) {
-            continue;
-        }
-        bool is_taker = takes_any_message(handle);
-        if (!is_taker || !taker_woken) {
-            taker_woken |= is_taker;
-            wake_getter(handle);
-        }
-    }
-}
-
-void queue_wake_getters(local_queue *queue) {
-    for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
-        if (handle->awaited) {
-            wake_getter(handle);
-        }
-    }
 }
 
 void queue_attach(queue_handle *handle) {

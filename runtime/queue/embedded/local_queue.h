@@ -3,74 +3,22 @@
 #ifndef WEIR_EMBEDDED_LOCAL_QUEUE_H
 #define WEIR_EMBEDDED_LOCAL_QUEUE_H
 
-#include <uthash.h>
+#include "queue/embedded/logical_order.h"
+
 #include <weir/host/field_setting.h>
 #include <weir/host/queue_manager.h>
 
 enum {
-    HIGHEST_PRIORITY = 9,
-    ID_BITS = 59,
+    INPUT_OPTIONS = WEIR_MQOO_INPUT_AS_Q_DEF | WEIR_MQOO_INPUT_SHARED | WEIR_MQOO_INPUT_EXCLUSIVE,
+    MOST_REVISITS = 128,
 };
-
-typedef enum id_kind {
-    BY_MSG_ID,
-    BY_CORREL_ID,
-    ID_KINDS
-} id_kind;
-
-typedef enum entry_state {
-    ENTRY_UNCOMMITTED, /* put, and not yet committed */
-    ENTRY_AVAILABLE,
-    ENTRY_HELD, /* got, and not yet committed */
-    ENTRY_GONE, /* removed while being loaded; the loader frees it */
-} entry_state;
-
-typedef struct queue_entry queue_entry;
-typedef struct local_queue local_queue;
-typedef struct queue_handle queue_handle;
-
-/* What is always in memory of a message. A deep queue has millions, so it is kept small. */
-struct queue_entry {
-    queue_entry *prev;
-    queue_entry *next;
-    local_queue *queue;
-    int64_t order; /* rises in order of delivery: the priority, inverted, above the id */
-    int64_t body_id;
-    int64_t deadline;              /* monotonic, or WEIR_FOREVER */
-    struct entry_content *content; /* NULL if it is only in the store */
-    struct {
-        weir_id id;
-        queue_entry *prev;
-        queue_entry *next;
-    } by[ID_KINDS];
-    uint32_t expiry_slot; /* in the expiry heap, from 1; 0 if not there */
-    int32_t backouts;
-    uint8_t state;
-    bool persistent;
-    bool stored; /* in the store, or in a batch on its way there */
-    bool shares_body;
-    bool loading;
-};
-
-static inline int64_t entry_order(int priority, int64_t id) {
-    int rank = priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY - priority : 0;
-    return (int64_t)rank << ID_BITS | id;
-}
-
-static inline int64_t entry_id(const queue_entry *entry) {
-    return entry->order & ((INT64_C(1) << ID_BITS) - 1);
-}
-
-/* 0 for the highest priority. */
-static inline int entry_rank(const queue_entry *entry) {
-    return (int)(entry->order >> ID_BITS);
-}
 
 typedef struct id_index {
     queue_entry **buckets; /* NULL until a get first asks for an id */
     size_t bucket_count;
 } id_index;
 
+/* An alias or a model is one too, with no entries. */
 struct local_queue {
     weir_queue_definition definition;
     int64_t id;
@@ -78,25 +26,56 @@ struct local_queue {
     queue_entry *last_of_rank[HIGHEST_PRIORITY + 1];
     int64_t count; /* of all entries */
     int64_t held;
+    int64_t uncommitted;
+    int64_t offers; /* rises whenever an entry may have become one that a get wants */
     id_index indexes[ID_KINDS];
+    message_group *groups;
+
     queue_handle *readers;
     queue_handle *writers;
     int writers_awaiting_room;
+    int handle_count; /* of every kind */
+    bool deleted;     /* it has no name any more, and goes with its last handle and entry */
     UT_hash_handle hh;
 };
+
+/* How much of the queue a handle's searches have ruled out, so that messages which it cannot take,
+ * such as those of incomplete groups, are passed once and not at every get. */
+typedef struct search_frontier {
+    int64_t criteria;  /* those that it holds for */
+    queue_entry *last; /* nothing up to here is wanted, except perhaps the revisits; may be NULL */
+    size_t revisit_count;
+    queue_entry *revisits[MOST_REVISITS]; /* in reverse order of delivery */
+} search_frontier;
+
+/* A get that has found nothing, and wants its waiter woken. */
+typedef struct awaited_message {
+    bool asleep;
+    bool takes_any;
+    weir_id msg_id;
+    weir_id correl_id;
+} awaited_message;
 
 struct queue_handle {
     weir_queue base;
     local_queue *queue;
+    local_queue *opened; /* the alias, or else the queue itself */
     weir_waiter *waiter;
-    int32_t options;
+    int32_t options; /* with INPUT_AS_Q_DEF resolved */
+    bool made_queue;
+    bool resumes_groups;
     int64_t last_id_seen; /* later puts are ignored */
 
-    /* Searches go on after these, or from the start if NULL. */
-    queue_entry *frontier; /* nothing up to here is both available and wanted */
-    queue_entry *browsed;
+    queue_entry *browsed; /* a browse goes on after this, or from the start if NULL */
+    queue_entry *under_cursor;
+    queue_entry *locked;
+    bool has_browsed;
+    bool browses_logically;
+    group_state putting;
+    group_state getting;
+    group_state browsing;
 
-    const weir_get_options *awaited; /* the get that is asleep, or NULL */
+    awaited_message awaited;
     bool awaiting_room;
 
     int64_t read_ahead_end; /* the order of the last entry loaded */
@@ -105,34 +84,47 @@ struct queue_handle {
     queue_handle *prev_reader, *next_reader;
     queue_handle *prev_writer, *next_writer;
 
+    search_frontier frontier;
     size_t condition_count;
     weir_field_setting conditions[];
 };
-
-static inline bool is_browse(const weir_get_options *options) {
-    return (options->options & (WEIR_MQGMO_BROWSE_FIRST | WEIR_MQGMO_BROWSE_NEXT)) != 0;
-}
-
-static inline bool asks_for_id(const weir_get_options *options) {
-    return !weir_id_is_zero(&options->msg_id) || !weir_id_is_zero(&options->correl_id);
-}
 
 static inline int64_t queue_depth(const local_queue *queue) {
     return queue->count - queue->held;
 }
 
-bool entry_has_ids(const queue_entry *entry, const weir_get_options *options);
+static inline bool queue_is_temporary(const local_queue *queue) {
+    return queue->definition.type == WEIR_MQQT_LOCAL &&
+           queue->definition.definition_type == WEIR_MQQDT_TEMPORARY_DYNAMIC;
+}
 
-/* Links the entry in after all others of its priority. */
-void queue_add(local_queue *queue, queue_entry *entry);
+static inline bool is_visible(const queue_entry *entry, const queue_handle *handle) {
+    return entry->state == ENTRY_AVAILABLE && (!entry->locked || handle->locked == entry);
+}
+
+/* An id of zeros matches any. */
+bool entry_has_ids(const queue_entry *entry, const weir_id *msg_id, const weir_id *correl_id);
+
+/* A new uncommitted entry, linked in after all others of its priority. NULL if memory ran out. */
+queue_entry *queue_add(local_queue *queue, int64_t id, const weir_descriptor *descriptor);
 void queue_unlink(queue_entry *entry);
 
 void queue_hold(queue_entry *entry);
 
-/* Makes an uncommitted or held entry available, and wakes getters that may want it. */
+/* Makes an uncommitted or held entry available, and announces it. */
 void queue_offer(queue_entry *entry);
 
-/* For a getter that leaves, and may have been the one woken for a message. */
+/* Has searches look at an available entry again, and wakes getters that may want it. */
+void queue_announce(queue_entry *entry);
+
+/* Announces the member that a reader who resumes the group would take next. */
+void queue_announce_progress(message_group *group);
+
+/* Moves the handle's lock to the entry, or with NULL ends it. */
+void queue_lock(queue_handle *handle, queue_entry *entry);
+
+/* For any change that a sleeping get should notice, and for a getter that was woken for a message
+ * and did not take it. */
 void queue_wake_getters(local_queue *queue);
 
 void queue_await_room(queue_handle *handle);

@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+static void wake_all_getters(const embedded_manager *manager) {
+    for (local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
+        queue_wake_getters(queue);
+    }
+}
+
 void manager_fail(embedded_manager *manager, const weir_error *cause) {
     if (manager->failed) {
         return;
@@ -13,9 +19,7 @@ void manager_fail(embedded_manager *manager, const weir_error *cause) {
     manager->failure.reason = WEIR_MQRC_RESOURCE_PROBLEM;
     pthread_cond_broadcast(&manager->written);
     pthread_cond_signal(&manager->work);
-    for (local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
-        queue_wake_getters(queue);
-    }
+    wake_all_getters(manager);
     if (manager->options.on_failure) {
         manager->options.on_failure->wake(manager->options.on_failure);
     }
@@ -35,6 +39,7 @@ bool manager_check(const embedded_manager *manager, weir_error *error) {
 }
 
 void manager_forget(embedded_manager *manager, queue_entry *entry) {
+    local_queue *queue = entry->queue;
     expiry_remove(manager, entry);
     content_drop(manager, entry);
     queue_unlink(entry);
@@ -43,11 +48,20 @@ void manager_forget(embedded_manager *manager, queue_entry *entry) {
     } else {
         free(entry);
     }
+    catalog_tidy(manager, queue);
+}
+
+void manager_discard(embedded_manager *manager, queue_entry *entry) {
+    if (entry->stored) {
+        rows_remove(manager, entry, 0);
+    }
+    manager_forget(manager, entry);
 }
 
 static void free_manager(embedded_manager *manager) {
     catalog_free(manager);
     rows_free_shared(manager);
+    unit_free(&manager->own_session);
     weir_buffer_free(&manager->expiry_heap);
     weir_batch_free(&manager->batch);
     weir_store_close(manager->store);
@@ -75,6 +89,7 @@ weir_queue_manager *weir_embedded_open(const weir_embedded_options *options, wei
     }
     manager->base.connect = embedded_connect;
     manager->options = *options;
+    manager->own_session.manager = manager;
     manager->open_batch = 1;
     manager->lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     pthread_cond_init(&manager->loaded, NULL);
@@ -88,6 +103,14 @@ weir_queue_manager *weir_embedded_open(const weir_embedded_options *options, wei
     }
     free_manager(manager);
     return NULL;
+}
+
+void weir_embedded_quiesce(weir_queue_manager *manager) {
+    embedded_manager *embedded = (embedded_manager *)manager;
+    pthread_mutex_lock(&embedded->lock);
+    embedded->quiescing = true;
+    wake_all_getters(embedded);
+    pthread_mutex_unlock(&embedded->lock);
 }
 
 bool weir_embedded_check(weir_queue_manager *manager, weir_error *error) {

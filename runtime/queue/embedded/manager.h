@@ -9,6 +9,7 @@
 #define WEIR_EMBEDDED_MANAGER_H
 
 #include "queue/embedded/local_queue.h"
+#include "queue/store/record.h"
 #include "queue/store/store.h"
 
 #include <pthread.h>
@@ -22,6 +23,31 @@ typedef struct entry_content {
     queue_entry *entry;
     struct entry_content *prev, *next; /* in the cache, if the entry is stored */
 } entry_content;
+
+/* A put or a get in a unit of work. */
+typedef struct operation {
+    queue_entry *entry;
+    weir_blob *body; /* kept for the latest few, to recognise it when it is put again */
+    size_t origin;   /* the first operation with this body; its own index if none is earlier */
+    size_t size;     /* the bytes that a put adds */
+    group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
+
+    /* Worked out during the commit, for an origin: the stored body and who else will refer to it */
+    int64_t body_id;
+    int64_t heirs;
+    bool shares_body;
+} operation;
+
+typedef struct embedded_session {
+    weir_session base;
+    struct embedded_manager *manager;
+    weir_waiter *waiter;
+    weir_buffer operations;    /* base.unit_size of them */
+    weir_buffer state_changes; /* to handles' group states, for a rollback to undo */
+    size_t unit_bytes;
+    size_t unit_gets;
+    weir_buffer scratch;
+} embedded_session;
 
 typedef struct embedded_manager {
     weir_queue_manager base;
@@ -37,6 +63,7 @@ typedef struct embedded_manager {
     int64_t last_message_id;
     struct shared_body *shared_bodies;
     weir_buffer expiry_heap;
+    embedded_session own_session; /* for expiry reports */
 
     entry_content *cache; /* oldest first */
     size_t cached_bytes;
@@ -54,33 +81,11 @@ typedef struct embedded_manager {
     pthread_cond_t work;
     pthread_cond_t written;
 
+    bool quiescing;
     bool closing;
     bool failed;
     weir_error failure;
 } embedded_manager;
-
-/* A put or a get in a unit of work. */
-typedef struct operation {
-    queue_entry *entry;
-    weir_blob *body; /* kept for the latest few, to recognise it when it is put again */
-    size_t origin;   /* the first operation with this body; its own index if none is earlier */
-    size_t size;     /* the bytes that a put adds */
-
-    /* Worked out during the commit, for an origin: the stored body and who else will refer to it */
-    int64_t body_id;
-    int64_t heirs;
-    bool shares_body;
-} operation;
-
-typedef struct embedded_session {
-    weir_session base;
-    embedded_manager *manager;
-    weir_waiter *waiter;
-    weir_buffer operations; /* base.unit_size of them */
-    size_t unit_bytes;
-    size_t unit_gets;
-    weir_buffer scratch;
-} embedded_session;
 
 static inline embedded_session *session_of(const queue_handle *handle) {
     return (embedded_session *)handle->base.session;
@@ -103,6 +108,9 @@ bool manager_check(const embedded_manager *manager, weir_error *error);
 /* Takes the entry off its queue and frees it. Its rows in the store are the caller's concern. */
 void manager_forget(embedded_manager *manager, queue_entry *entry);
 
+/* Removes its rows as well. */
+void manager_discard(embedded_manager *manager, queue_entry *entry);
+
 /* recovery.c: no lock, since no other thread is running */
 
 bool recover(embedded_manager *manager, weir_error *error);
@@ -112,13 +120,27 @@ bool preserve(embedded_manager *manager, weir_error *error);
 
 /* catalog.c */
 
-local_queue *catalog_find(embedded_manager *manager, const char *name, weir_error *error);
+local_queue *catalog_look_up(embedded_manager *manager, const char *name);
+
+/* The local or model queue that a name leads to. `*opened` is the one that has the name. */
+local_queue *catalog_resolve(embedded_manager *manager, const char *queue_manager, const char *name,
+                             local_queue **opened, weir_error *error);
+
 local_queue *catalog_add(embedded_manager *manager, int64_t id,
                          const weir_queue_definition *definition, weir_error *error);
 bool catalog_define(embedded_manager *manager, const weir_queue_definition *definition,
                     bool replace, weir_error *error);
 bool catalog_inquire(embedded_manager *manager, const char *name, weir_buffer *statuses,
                      weir_error *error);
+bool catalog_remove(embedded_manager *manager, const char *name, weir_removal what,
+                    weir_error *error);
+
+/* Takes away the queue's name and its available messages. */
+void catalog_delete(embedded_manager *manager, local_queue *queue);
+
+/* Frees a deleted queue, once it has no handle and no entry. */
+void catalog_tidy(embedded_manager *manager, local_queue *queue);
+
 void catalog_free(embedded_manager *manager);
 
 /* rows.c */
@@ -133,6 +155,9 @@ void rows_add_body(embedded_manager *manager, queue_entry *entry, int64_t heirs)
  * whether the heirs share the body. */
 bool rows_remove(embedded_manager *manager, const queue_entry *entry, int64_t heirs);
 
+void rows_set_progress(embedded_manager *manager, const local_queue *queue, message_group *group,
+                       group_position next);
+
 /* Counts a recovered row that shares its body. */
 void rows_count_shared(embedded_manager *manager, int64_t body_id);
 void rows_free_shared(embedded_manager *manager);
@@ -144,6 +169,14 @@ size_t content_size(const entry_content *content);
 /* Takes over the blobs, also if it fails. Needs no lock. */
 bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, weir_error *error);
 void content_drop(embedded_manager *manager, queue_entry *entry);
+
+/* Decodes the record of an entry that has its content. */
+void entry_read(const queue_entry *entry, weir_record *record);
+
+/* The entry's message as it is now. If it is not in memory it is read without releasing the lock,
+ * which is for the rare cases that cannot search again. The envelope is always safe to release. */
+bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope *envelope,
+                    weir_error *error);
 
 /* Lets a stored entry's content be dropped once that batch is on disk. */
 void cache_add(embedded_manager *manager, entry_content *content, int64_t batch);
@@ -185,17 +218,57 @@ bool unit_reserve(embedded_session *session, size_t put_size, weir_error *error)
 bool unit_knows_body(const embedded_session *session, const weir_blob *body);
 
 /* Notes the get of a held entry or the put of an uncommitted one. */
-void unit_record(embedded_session *session, queue_entry *entry, size_t put_size);
+void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
+                 group_position progress);
 
+/* Changes one of a handle's group states, until a rollback to `since` or before. */
+bool unit_change_state(embedded_session *session, weir_savepoint since, group_state *state,
+                       const group_state *next, weir_error *error);
+void unit_forget_handle(embedded_session *session, const queue_handle *handle);
+
+/* A commit first waits for the batch to have room; unit_apply() is the rest of it. */
 bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *error);
+void unit_apply(embedded_session *session, weir_savepoint since);
 void unit_rollback(embedded_session *session, weir_savepoint since, weir_backout backout);
+void unit_free(embedded_session *session);
 
-/* put.c, get.c and session.c: these take the lock themselves */
+/* enqueue.c */
 
+/* A message whose descriptor is complete. */
+typedef struct outgoing {
+    weir_envelope envelope;
+    uint64_t body_checksum;
+    bool past_depth;
+} outgoing;
+
+/* Adds it to the queue and to the session's unit of work. */
+bool enqueue(embedded_session *session, local_queue *queue, const outgoing *message,
+             weir_error *error);
+
+/* reports.c */
+
+/* Adds the report with that feedback to the unit of work, if the message asks for it. */
+bool report_send(embedded_session *session, int32_t feedback, const weir_envelope *original,
+                 weir_error *error);
+
+/* Commits the entry's expiry report. The caller then discards it, without releasing the lock. */
+void report_expiry(embedded_manager *manager, queue_entry *entry);
+
+/* handle.c: whether a call with those options can go ahead just now */
+
+bool handle_check_get(const queue_handle *handle, int32_t options, weir_error *error);
+bool handle_check_put(const queue_handle *handle, int32_t options, weir_error *error);
+bool queue_check_put(const local_queue *opened, const local_queue *queue, weir_error *error);
+
+/* The methods of the queue interface, which take the lock themselves */
+
+weir_session *embedded_connect(weir_queue_manager *manager, weir_waiter *waiter, weir_error *error);
+weir_queue *embedded_open(weir_session *session, const weir_open_options *options,
+                          weir_error *error);
+bool embedded_close(weir_queue *queue, int32_t options, int *warning, weir_error *error);
 bool embedded_put(weir_queue *queue, const weir_put_options *options, weir_envelope *envelopes,
                   size_t count, size_t *done, weir_error *error);
 bool embedded_get(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                   size_t capacity, size_t *count, weir_error *error);
-weir_session *embedded_connect(weir_queue_manager *manager, weir_waiter *waiter, weir_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* From the store into memory at start, and the other way at a clean stop. */
 #include "queue/definition.h"
 #include "queue/embedded/manager.h"
-#include "queue/store/record.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,7 +19,7 @@ typedef struct recovery {
     bool keep_non_persistent;
     int64_t wall_to_monotonic;
     weir_buffer queues_by_id; /* of local_queue pointers, with NULL for ids not in use */
-    weir_buffer dropped;      /* of queue_entry pointers */
+    weir_buffer dropped;      /* of weir_message_row */
 } recovery;
 
 static bool recover_queue(weir_store_visitor *visitor, int64_t id, weir_span encoded,
@@ -33,6 +32,7 @@ static bool recover_queue(weir_store_visitor *visitor, int64_t id, weir_span enc
         return weir_fail(error, WEIR_ERROR_SYSTEM, "queue %" PRId64 " in the store is damaged", id);
     }
     local_queue *queue = catalog_add(state->manager, id, &definition, error);
+    state->manager->last_queue_id = id;
     local_queue *none = NULL;
     for (size_t at = state->queues_by_id.length / sizeof(local_queue *); at <= (size_t)id; at++) {
         weir_buffer_append(&state->queues_by_id, at < (size_t)id ? &none : &queue,
@@ -46,21 +46,38 @@ static local_queue *queue_with_id(const recovery *state, int64_t id) {
     return (uint64_t)id < count ? ((local_queue **)state->queues_by_id.data)[id] : NULL;
 }
 
-static queue_entry entry_from(const recovery *state, const weir_message_row *row,
-                              const weir_record *record) {
-    bool expires = record->expires_at != 0;
-    return (queue_entry){
-        .order = entry_order(record->descriptor.priority, row->id),
-        .body_id = row->body,
-        .deadline = expires ? record->expires_at + state->wall_to_monotonic : WEIR_FOREVER,
-        .by[BY_MSG_ID].id = record->descriptor.msg_id,
-        .by[BY_CORREL_ID].id = record->descriptor.correl_id,
-        .backouts = row->backouts,
-        .state = ENTRY_AVAILABLE,
-        .persistent = record->descriptor.persistence == WEIR_MQPER_PERSISTENT,
-        .stored = true,
-        .shares_body = row->shared,
-    };
+static bool recover_progress(weir_store_visitor *visitor, int64_t queue_id, weir_span group_id,
+                             int64_t next, weir_error *error) {
+    local_queue *queue = queue_with_id((recovery *)visitor, queue_id);
+    weir_id id;
+    if (!queue || group_id.length != sizeof id) {
+        return true;
+    }
+    memcpy(id.bytes, group_id.data, sizeof id);
+    message_group *group = weir_allocated(group_find_or_add(queue, &id), error);
+    if (group) {
+        group->progress = next;
+        group->abandoned = true;
+    }
+    return group != NULL;
+}
+
+static bool restore(const recovery *state, local_queue *queue, const weir_message_row *row,
+                    const weir_record *record, weir_error *error) {
+    queue_entry *entry = weir_allocated(queue_add(queue, row->id, &record->descriptor), error);
+    if (!entry) {
+        return false;
+    }
+    entry->body_id = row->body;
+    entry->backouts = row->backouts;
+    entry->stored = true;
+    entry->shares_body = row->shared;
+    if (record->expires_at != 0) {
+        entry->deadline = record->expires_at + state->wall_to_monotonic;
+    }
+    queue_offer(entry);
+    expiry_add(state->manager, entry);
+    return true;
 }
 
 static bool recover_message(weir_store_visitor *visitor, const weir_message_row *row,
@@ -73,31 +90,28 @@ static bool recover_message(weir_store_visitor *visitor, const weir_message_row 
     }
     local_queue *queue = queue_with_id(state, row->queue);
     weir_record record;
-    if (!queue || !weir_record_is_intact(row->record) || !weir_record_read(row->record, &record)) {
+    bool is_intact = weir_record_is_intact(row->record) && weir_record_read(row->record, &record);
+    if (is_intact && record.descriptor.persistence != WEIR_MQPER_PERSISTENT &&
+        !state->keep_non_persistent) {
+        weir_buffer_append(&state->dropped, row, sizeof *row);
+        return weir_buffer_check(&state->dropped, error);
+    }
+    if (!is_intact || !queue) {
         weir_log_format(manager->options.log, WEIR_LOG_ERROR,
                         "stored message %" PRId64 " is damaged, and will not be delivered",
                         row->id);
         return true;
     }
-    queue_entry *entry = weir_allocated(malloc(sizeof *entry), error);
-    if (!entry) {
-        return false;
-    }
-    *entry = entry_from(state, row, &record);
-    queue_add(queue, entry);
-    expiry_add(manager, entry);
-    if (!entry->persistent && !state->keep_non_persistent) {
-        weir_buffer_append(&state->dropped, &entry, sizeof(queue_entry *));
-    }
-    return weir_buffer_check(&state->dropped, error);
+    return restore(state, queue, row, &record, error);
 }
 
 /* Only after the scan, when all who share a body have been counted. */
 static void remove_dropped(const recovery *state) {
-    queue_entry **dropped = (queue_entry **)state->dropped.data;
-    for (size_t i = 0; i < state->dropped.length / sizeof(queue_entry *); i++) {
-        rows_remove(state->manager, dropped[i], 0);
-        manager_forget(state->manager, dropped[i]);
+    const weir_message_row *rows = (const weir_message_row *)state->dropped.data;
+    for (size_t i = 0; i < state->dropped.length / sizeof *rows; i++) {
+        queue_entry entry = {
+            .order = rows[i].id, .body_id = rows[i].body, .shares_body = rows[i].shared};
+        rows_remove(state->manager, &entry, 0);
     }
 }
 
@@ -108,7 +122,9 @@ static bool recover_messages(embedded_manager *manager, weir_error *error) {
         return false;
     }
     recovery state = {
-        .visitor = {.queue = recover_queue, .message = recover_message},
+        .visitor = {.queue = recover_queue,
+                    .progress = recover_progress,
+                    .message = recover_message},
         .manager = manager,
         .keep_non_persistent = keep[0] != '\0',
         .wall_to_monotonic = clock->monotonic(clock) - clock->wall(clock),
@@ -148,9 +164,15 @@ static bool recover_name(embedded_manager *manager, weir_error *error) {
 
 bool recover(embedded_manager *manager, weir_error *error) {
     weir_queue_definition dead_letters = weir_default_queue;
+    weir_queue_definition model = weir_default_queue;
     weir_span_copy(WEIR_SPAN(WEIR_DEAD_LETTER_QUEUE), dead_letters.name, sizeof dead_letters.name);
+    weir_span_copy(WEIR_SPAN(WEIR_DEFAULT_MODEL_QUEUE), model.name, sizeof model.name);
+    model.type = WEIR_MQQT_MODEL;
+    model.definition_type = WEIR_MQQDT_TEMPORARY_DYNAMIC;
+    model.default_persistence = WEIR_MQPER_NOT_PERSISTENT;
     return recover_name(manager, error) && recover_messages(manager, error) &&
-           catalog_define(manager, &dead_letters, false, error);
+           catalog_define(manager, &dead_letters, false, error) &&
+           catalog_define(manager, &model, false, error);
 }
 
 bool preserve(embedded_manager *manager, weir_error *error) {

@@ -71,6 +71,16 @@ bool rows_remove(embedded_manager *manager, const queue_entry *entry, int64_t he
     return entry->shares_body || heirs > 1;
 }
 
+void rows_set_progress(embedded_manager *manager, const local_queue *queue, message_group *group,
+                       group_position next) {
+    if (next != group->progress && !queue_is_temporary(queue)) {
+        weir_span id = {(const char *)group->id.bytes, sizeof group->id};
+        weir_batch_set_progress(&manager->batch, queue->id, id, next);
+    }
+    group->progress = next;
+    group->abandoned = false;
+}
+
 void rows_count_shared(embedded_manager *manager, int64_t body_id) {
     add_references(manager, body_id, 1);
 }

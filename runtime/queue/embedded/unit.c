@@ -45,7 +45,8 @@ static void forget_body(operation *old) {
     old->body = NULL;
 }
 
-void unit_record(embedded_session *session, queue_entry *entry, size_t put_size) {
+void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
+                 group_position progress) {
     size_t index = session->base.unit_size;
     weir_blob *body = entry->content->body;
     bool is_get = entry->state == ENTRY_HELD;
@@ -54,6 +55,7 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size)
         .body = weir_blob_retain(body),
         .origin = is_get ? index : find_origin(session, body),
         .size = put_size,
+        .progress = progress,
     };
     if (index >= BODIES_REMEMBERED) {
         forget_body(operation_at(session, index - BODIES_REMEMBERED));
@@ -62,6 +64,47 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size)
     session->operations.length += sizeof(operation);
     session->unit_bytes += put_size;
     session->unit_gets += is_get;
+}
+
+typedef struct state_change {
+    weir_savepoint since;
+    group_state *state; /* NULL once its handle is closed */
+    group_state before;
+} state_change;
+
+/* A message in no group, after another such, changes nothing that a rollback must restore. */
+bool unit_change_state(embedded_session *session, weir_savepoint since, group_state *state,
+                       const group_state *next, weir_error *error) {
+    if (state->next != 0 || next->next != 0) {
+        state_change change = {since, state, *state};
+        weir_buffer_append(&session->state_changes, &change, sizeof change);
+        if (session->state_changes.failed) {
+            session->state_changes.failed = false;
+            return weir_fail_memory(error);
+        }
+    }
+    *state = *next;
+    return true;
+}
+
+void unit_forget_handle(embedded_session *session, const queue_handle *handle) {
+    state_change *changes = (state_change *)session->state_changes.data;
+    for (size_t i = 0; i < session->state_changes.length / sizeof *changes; i++) {
+        if (changes[i].state == &handle->putting || changes[i].state == &handle->getting) {
+            changes[i].state = NULL;
+        }
+    }
+}
+
+static void end_state_changes(embedded_session *session, weir_savepoint since, bool undo) {
+    const state_change *changes = (const state_change *)session->state_changes.data;
+    size_t count = session->state_changes.length / sizeof *changes;
+    for (; count > 0 && changes[count - 1].since >= since; count--) {
+        if (undo && changes[count - 1].state) {
+            *changes[count - 1].state = changes[count - 1].before;
+        }
+    }
+    session->state_changes.length = count * sizeof *changes;
 }
 
 static void truncate_unit(embedded_session *session, weir_savepoint since) {
@@ -94,6 +137,11 @@ static void plan_put(embedded_session *session, size_t index, weir_savepoint sin
 }
 
 static void commit_get(embedded_session *session, operation *get) {
+    const group_member *member = get->entry->member;
+    if (member && (get->progress != 0 || member->position == member->group->progress)) {
+        rows_set_progress(session->manager, get->entry->queue, member->group, get->progress);
+        queue_announce_progress(member->group);
+    }
     if (get->entry->stored) {
         get->body_id = get->entry->body_id;
         get->shares_body = rows_remove(session->manager, get->entry, get->heirs);
@@ -104,7 +152,11 @@ static void commit_get(embedded_session *session, operation *get) {
 
 static void offer(embedded_manager *manager, queue_entry *entry) {
     queue_offer(entry);
-    expiry_add(manager, entry);
+    if (entry->queue->deleted) {
+        manager_discard(manager, entry);
+    } else {
+        expiry_add(manager, entry);
+    }
 }
 
 static void commit_put(embedded_session *session, operation *put) {
@@ -125,12 +177,7 @@ static void commit_put(embedded_session *session, operation *put) {
     offer(manager, entry);
 }
 
-bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *error) {
-    embedded_manager *manager = session->manager;
-    if (!writer_admit(manager, error)) {
-        unit_rollback(session, since, WEIR_BACKOUT_UNCOUNTED);
-        return false;
-    }
+void unit_apply(embedded_session *session, weir_savepoint since) {
     for (size_t i = since; i < session->base.unit_size; i++) {
         if (operation_at(session, i)->entry->state == ENTRY_UNCOMMITTED) {
             plan_put(session, i, since);
@@ -144,10 +191,19 @@ bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *er
             commit_put(session, next);
         }
     }
+    end_state_changes(session, since, false);
     truncate_unit(session, since);
-    cache_trim(manager);
-    writer_notify(manager);
-    return manager_check(manager, error);
+    cache_trim(session->manager);
+    writer_notify(session->manager);
+}
+
+bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *error) {
+    if (!writer_admit(session->manager, error)) {
+        unit_rollback(session, since, WEIR_BACKOUT_UNCOUNTED);
+        return false;
+    }
+    unit_apply(session, since);
+    return manager_check(session->manager, error);
 }
 
 static void undo_get(embedded_session *session, queue_entry *entry, weir_backout backout) {
@@ -170,6 +226,13 @@ void unit_rollback(embedded_session *session, weir_savepoint since, weir_backout
             manager_forget(session->manager, entry);
         }
     }
+    end_state_changes(session, since, true);
     truncate_unit(session, since);
     writer_notify(session->manager);
+}
+
+void unit_free(embedded_session *session) {
+    weir_buffer_free(&session->operations);
+    weir_buffer_free(&session->state_changes);
+    weir_buffer_free(&session->scratch);
 }

@@ -14,6 +14,19 @@ void weir_batch_set_queue(weir_batch *batch, int64_t id, weir_span definition) {
     add_change(batch, &change);
 }
 
+void weir_batch_remove_queue(weir_batch *batch, int64_t id) {
+    add_change(batch, &(weir_change){.kind = WEIR_CHANGE_REMOVE_QUEUE, .row.id = id});
+}
+
+void weir_batch_set_progress(weir_batch *batch, int64_t queue, weir_span group_id, int64_t next) {
+    weir_change change = {
+        .kind = next != 0 ? WEIR_CHANGE_SET_PROGRESS : WEIR_CHANGE_REMOVE_PROGRESS,
+        .row = {.id = queue, .record = group_id},
+        .progress = next,
+    };
+    add_change(batch, &change);
+}
+
 void weir_batch_add_body(weir_batch *batch, int64_t id, weir_blob *body) {
     add_change(batch, &(weir_change){.kind = WEIR_CHANGE_ADD_BODY, .row.id = id, .body = body});
 }

@@ -19,6 +19,9 @@ typedef struct weir_message_row {
 
 typedef enum weir_change_kind {
     WEIR_CHANGE_SET_QUEUE,
+    WEIR_CHANGE_REMOVE_QUEUE,
+    WEIR_CHANGE_SET_PROGRESS,
+    WEIR_CHANGE_REMOVE_PROGRESS,
     WEIR_CHANGE_ADD_BODY,
     WEIR_CHANGE_ADD_MESSAGE,
     WEIR_CHANGE_SET_BACKOUTS,
@@ -28,6 +31,7 @@ typedef struct weir_change {
     weir_change_kind kind;
     weir_message_row row; /* the record's bytes are the next in the batch's `records` */
     weir_blob *body;
+    int64_t progress;
 } weir_change;
 
 typedef struct weir_id_range {
@@ -45,6 +49,11 @@ typedef struct weir_batch {
 } weir_batch;
 
 void weir_batch_set_queue(weir_batch *batch, int64_t id, weir_span definition);
+void weir_batch_remove_queue(weir_batch *batch, int64_t id);
+
+/* Where a reader has got to in a group; 0 once it has finished. */
+void weir_batch_set_progress(weir_batch *batch, int64_t queue, weir_span group_id, int64_t next);
+
 void weir_batch_add_body(weir_batch *batch, int64_t id, weir_blob *body);
 void weir_batch_add_message(weir_batch *batch, const weir_message_row *row);
 void weir_batch_set_backouts(weir_batch *batch, int64_t id, int32_t backouts);

@@ -11,6 +11,11 @@ static bool visit_queue(sqlite3_stmt *query, weir_store_visitor *visitor, weir_e
     return visitor->queue(visitor, sqlite3_column_int64(query, 0), column_bytes(query, 1), error);
 }
 
+static bool visit_progress(sqlite3_stmt *query, weir_store_visitor *visitor, weir_error *error) {
+    return visitor->progress(visitor, sqlite3_column_int64(query, 0), column_bytes(query, 1),
+                             sqlite3_column_int64(query, 2), error);
+}
+
 static bool visit_message(sqlite3_stmt *query, weir_store_visitor *visitor, weir_error *error) {
     weir_message_row row = {
         .id = sqlite3_column_int64(query, 0),
@@ -42,6 +47,7 @@ static bool scan_table(weir_store *store, const char *sql,
 
 bool weir_store_scan(weir_store *store, weir_store_visitor *visitor, weir_error *error) {
     return scan_table(store, "SELECT * FROM queues ORDER BY id", visit_queue, visitor, error) &&
+           scan_table(store, "SELECT * FROM progress", visit_progress, visitor, error) &&
            scan_table(store, "SELECT * FROM messages ORDER BY id", visit_message, visitor, error);
 }
 

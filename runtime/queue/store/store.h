@@ -21,10 +21,12 @@ bool weir_store_write_setting(weir_store *store, const char *name, const char *v
 typedef struct weir_store_visitor weir_store_visitor;
 struct weir_store_visitor {
     bool (*queue)(weir_store_visitor *visitor, int64_t id, weir_span definition, weir_error *error);
+    bool (*progress)(weir_store_visitor *visitor, int64_t queue, weir_span group_id, int64_t next,
+                     weir_error *error);
     bool (*message)(weir_store_visitor *visitor, const weir_message_row *row, weir_error *error);
 };
 
-/* Visits every queue, and then every message in order of id. */
+/* Visits every queue, every unfinished group, and then every message in order of id. */
 bool weir_store_scan(weir_store *store, weir_store_visitor *visitor, weir_error *error);
 
 /* Returns once the whole batch is on disk. After a failure the store must not be written again. */

@@ -5,6 +5,9 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [STATEMENT_BEGIN] = "BEGIN IMMEDIATE",
     [STATEMENT_COMMIT] = "COMMIT",
     [STATEMENT_SET_QUEUE] = "REPLACE INTO queues VALUES (?, ?)",
+    [STATEMENT_REMOVE_QUEUE] = "DELETE FROM queues WHERE id = ?",
+    [STATEMENT_SET_PROGRESS] = "REPLACE INTO progress VALUES (?, ?, ?)",
+    [STATEMENT_REMOVE_PROGRESS] = "DELETE FROM progress WHERE queue = ? AND group_id = ?",
     [STATEMENT_ADD_BODY] = "INSERT INTO bodies VALUES (?, ?)",
     [STATEMENT_ADD_MESSAGE] = "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)",
     [STATEMENT_SET_BACKOUTS] = "UPDATE messages SET backouts = ?2 WHERE id = ?1",
@@ -38,6 +41,9 @@ static void bind_bytes(sqlite3_stmt *statement, int parameter, weir_span bytes) 
 static sqlite3_stmt *bind_change(weir_store *store, const weir_change *change, weir_span record) {
     static const store_statement statement_for[] = {
         [WEIR_CHANGE_SET_QUEUE] = STATEMENT_SET_QUEUE,
+        [WEIR_CHANGE_REMOVE_QUEUE] = STATEMENT_REMOVE_QUEUE,
+        [WEIR_CHANGE_SET_PROGRESS] = STATEMENT_SET_PROGRESS,
+        [WEIR_CHANGE_REMOVE_PROGRESS] = STATEMENT_REMOVE_PROGRESS,
         [WEIR_CHANGE_ADD_BODY] = STATEMENT_ADD_BODY,
         [WEIR_CHANGE_ADD_MESSAGE] = STATEMENT_ADD_MESSAGE,
         [WEIR_CHANGE_SET_BACKOUTS] = STATEMENT_SET_BACKOUTS,
@@ -46,8 +52,15 @@ static sqlite3_stmt *bind_change(weir_store *store, const weir_change *change, w
     const weir_message_row *row = &change->row;
     sqlite3_bind_int64(statement, 1, row->id);
     switch (change->kind) {
+    case WEIR_CHANGE_REMOVE_QUEUE:
+        break;
     case WEIR_CHANGE_SET_QUEUE:
+    case WEIR_CHANGE_REMOVE_PROGRESS:
         bind_bytes(statement, 2, record);
+        break;
+    case WEIR_CHANGE_SET_PROGRESS:
+        bind_bytes(statement, 2, record);
+        sqlite3_bind_int64(statement, 3, change->progress);
         break;
     case WEIR_CHANGE_ADD_BODY:
         bind_bytes(statement, 2, weir_blob_span(change->body));

@@ -20,6 +20,9 @@ typedef struct weir_embedded_options {
 WEIR_API weir_queue_manager *weir_embedded_open(const weir_embedded_options *options,
                                                 weir_error *error);
 
+/* From now on calls that ask to fail if quiescing do, also those that are waiting. */
+WEIR_API void weir_embedded_quiesce(weir_queue_manager *manager);
+
 /* False, with the cause, once the store has failed. */
 WEIR_API bool weir_embedded_check(weir_queue_manager *manager, weir_error *error);
 

@@ -52,9 +52,10 @@ typedef struct weir_binder {
 } weir_binder;
 
 typedef struct weir_queue_use {
-    const char *name;
+    const char *name; /* empty if only the queue manager is named */
     const char *file;
     int line;
+    const char *queue_manager; /* that it must be on, or NULL */
 } weir_queue_use;
 
 WEIR_API void weir_report(weir_reporter *reporter, const char *file, int line, const char *format,

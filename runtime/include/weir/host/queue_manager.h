@@ -15,18 +15,20 @@ struct weir_waiter {
     void (*wake)(weir_waiter *waiter);
 };
 
-/* Each does what its namesake in <weir/queue.h> says. */
+/* Each does what its namesake in <weir/queue.h> says. With no options, `close` cannot fail. */
 typedef struct weir_session_methods {
     bool (*define)(weir_session *session, const weir_queue_definition *definition, bool replace,
                    weir_error *error);
+    bool (*remove)(weir_session *session, const char *name, weir_removal what, weir_error *error);
     bool (*inquire)(weir_session *session, const char *name, weir_buffer *statuses,
                     weir_error *error);
     weir_queue *(*open)(weir_session *session, const weir_open_options *options, weir_error *error);
-    void (*close)(weir_queue *queue);
+    bool (*close)(weir_queue *queue, int32_t options, int *warning, weir_error *error);
     bool (*put)(weir_queue *queue, const weir_put_options *options, weir_envelope *envelopes,
                 size_t count, size_t *done, weir_error *error);
     bool (*get)(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                 size_t capacity, size_t *count, weir_error *error);
+    bool (*await)(weir_session *session, int64_t duration, weir_error *error);
     bool (*commit)(weir_session *session, weir_savepoint since, weir_error *error);
     void (*rollback)(weir_session *session, weir_savepoint since, weir_backout backout);
     bool (*sync)(weir_session *session, weir_error *error);
@@ -37,12 +39,15 @@ typedef struct weir_session_methods {
 struct weir_session {
     const weir_session_methods *methods;
     size_t unit_size; /* operations in the open unit of work */
+    char manager_name[WEIR_QUEUE_NAME_LENGTH + 1];
 };
 
 struct weir_queue {
     weir_session *session;
     char name[WEIR_QUEUE_NAME_LENGTH + 1];
+    char resolved_name[WEIR_QUEUE_NAME_LENGTH + 1];
     int backout_threshold;
+    weir_outcome outcome;
     int64_t browse_position; /* of the last message browsed, or 0 */
 };
 

@@ -15,12 +15,30 @@ struct weir_dialer {
     /* Gives a connected socket, or -1. `attempt` counts from 0, and rises while each socket is
      * closed before it answers, as happens during a handover: the dialer paces and limits this. */
     int (*dial)(weir_dialer *dialer, int attempt, weir_error *error);
+
+    /* The session is for one server only, as an MQI connection is. It dials once, and is refused
+     * by a temporary server (2059) and one that is stopping (2161). When the connection ends, that
+     * call fails with 2009, or if the server stopped in good order with 2162, or 2161 for a call
+     * that asked to fail if quiescing. Every later call fails with 2009. */
+    bool stays;
 };
+
+/* Connects to the socket in a data directory, given as an open descriptor. `*connected` is -1 if
+ * no one is listening. */
+WEIR_API bool weir_socket_connect(int directory, int *connected, weir_error *error);
+
+/* For the holder of the directory's lock: a listening socket that only its owner and group can
+ * open, or -1. */
+WEIR_API int weir_socket_listen(int directory, weir_error *error);
+WEIR_API void weir_socket_stop_listening(int directory, int listener);
 
 /* The dialer is borrowed for the life of the session. A call is repeated on a new connection only
  * if that cannot change its outcome; a commit whose reply is lost fails as being of unknown
  * outcome. */
 WEIR_API weir_session *weir_client_connect(weir_dialer *dialer, weir_error *error);
+
+/* From now on weir_session_await() also ends while this descriptor is readable. */
+WEIR_API void weir_client_interrupt_on(weir_session *session, int descriptor);
 
 /* Disconnects and frees the session. If that leaves a temporary server with no clients, this waits
  * until it has closed the store, sets `*was_last`, and fails if the closing did. */
