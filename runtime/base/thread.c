@@ -1,4 +1,4 @@
-#include "base/thread.h"
+#include <weir/host/thread.h>
 
 #include <errno.h>
 #include <signal.h>

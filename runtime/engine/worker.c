@@ -1,9 +1,8 @@
 /* A worker's thread, and how it sleeps, wakes and stops. */
 #include "engine/worker.h"
 
-#include "base/thread.h"
-
 #include <stdlib.h>
+#include <weir/host/thread.h>
 
 static void set_resting(worker *self, bool resting) {
     weir_engine *engine = self->engine;

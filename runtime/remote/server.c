@@ -1,5 +1,4 @@
 /* Accepting clients, and letting go of them all between units of work. */
-#include "base/thread.h"
 #include "remote/connection.h"
 
 #include <errno.h>
@@ -10,6 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 #include <utlist.h>
+#include <weir/host/thread.h>
 
 enum {
     MOST_CLIENTS = 1000,

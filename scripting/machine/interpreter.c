@@ -11,7 +11,7 @@
 
 enum {
     HANDLER_INDEX = 1,                    /* stays at the bottom of each thread's stack */
-    NESTING_STACK_SIZE = 4 * 1024 * 1024, /* half of a worker's C stack */
+    NESTING_STACK_SIZE = 4 * 1024 * 1024, /* well inside any thread's C stack */
 };
 
 /* Runs a step that can fail only for want of memory. */

@@ -1,9 +1,8 @@
 #include "machine/watchdog.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <time.h>
 #include <utlist.h>
+#include <weir/host/thread.h>
 
 enum {
     HOOK_INTERVAL = 5, /* Lua can miss a hook that is set as it runs, so it is set again */
@@ -50,11 +49,9 @@ static void *keep_watch(void *argument) {
         int64_t now = read_clock(CLOCK_MONOTONIC);
         if (alarm <= now) {
             inspect_all(self, now);
-        } else if (alarm == WEIR_FOREVER) {
-            pthread_cond_wait(&self->changed, &self->mutex);
         } else {
-            struct timespec until = {.tv_sec = alarm / 1000, .tv_nsec = alarm % 1000 * 1000000};
-            pthread_cond_timedwait(&self->changed, &self->mutex, &until);
+            weir_condition_wait(&self->changed, &self->mutex,
+                                alarm == WEIR_FOREVER ? alarm : alarm - now);
         }
     }
     pthread_mutex_unlock(&self->mutex);
@@ -63,11 +60,7 @@ static void *keep_watch(void *argument) {
 
 void watchdog_init(watchdog *self, lua_Hook hook) {
     *self = (watchdog){.mutex = PTHREAD_MUTEX_INITIALIZER, .hook = hook, .alarm = WEIR_FOREVER};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+    pthread_cond_init(&self->changed, NULL);
 }
 
 void watchdog_destroy(watchdog *self) {
@@ -82,25 +75,10 @@ void watchdog_destroy(watchdog *self) {
     pthread_mutex_destroy(&self->mutex);
 }
 
-/* The thread takes no signals. */
-static bool start_thread(watchdog *self, weir_error *error) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    int result = pthread_create(&self->thread, NULL, keep_watch, self);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (result != 0) {
-        errno = result;
-        return weir_fail_errno(error, "cannot start the thread that times scripts");
-    }
-    pthread_setname_np(self->thread, "lua-watchdog");
-    return true;
-}
-
 bool watchdog_add(watchdog *self, watch *added, weir_error *error) {
     pthread_mutex_lock(&self->mutex);
-    self->started = self->started || start_thread(self, error);
+    self->started =
+        self->started || weir_thread_start(&self->thread, "weir-watchdog", keep_watch, self, error);
     bool ok = self->started;
     if (ok) {
         *added = (watch){.owner = self, .deadline = WEIR_FOREVER};

@@ -1,0 +1,16 @@
+/* Threads and timed waits, as the whole runtime uses them. */
+#ifndef WEIR_HOST_THREAD_H
+#define WEIR_HOST_THREAD_H
+
+#include <pthread.h>
+#include <weir/clock.h>
+#include <weir/error.h>
+
+/* The thread has a stack of known size, whatever ulimit says, and takes no signals. */
+bool weir_thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void *argument,
+                       weir_error *error);
+
+/* Waits for a signal, for at most that many milliseconds of real time or WEIR_FOREVER. */
+void weir_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t duration);
+
+#endif
