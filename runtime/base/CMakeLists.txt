@@ -1,6 +1,6 @@
 weir_component(weir_base
-    SOURCES arena.c blob.c buffer.c charset.c clock.c codes.c error.c log.c quantity.c span.c
-            suggest.c thread.c utf8.c
+    SOURCES arena.c blob.c buffer.c charset.c clock.c codes.c converter.c error.c log.c
+            quantity.c span.c suggest.c thread.c utf8.c
     LIBRARIES Threads::Threads)
 
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/include/weir TYPE INCLUDE PATTERN host EXCLUDE)

@@ -1,69 +1,46 @@
 #include <weir/charset.h>
 
+#include "base/converter.h"
+
 #include <errno.h>
-#include <iconv.h>
-#include <stdio.h>
 #include <weir/text.h>
 
+#define NEXT_LINE "\xC2\x85"
+
 enum {
-    NAME_SIZE = 24,
-    LARGEST_TEXT_FILE = 64 * 1024 * 1024,
-    INTEGER_ENCODING_MASK = 0xF,
-    INTEGER_REVERSED = 2,
+    LARGEST_TEXT_FILE = 64 * 1024 * 1024
 };
 
-/* iconv's name for a CCSID. Most are known to it by their number. */
-static void name_charset(weir_charset charset, char name[NAME_SIZE]) {
-    static const struct {
-        int32_t ccsid;
-        const char *name;
-    } exceptions[] = {
-        {0, "UTF-8"},        {1208, "UTF-8"},      {367, "US-ASCII"},  {819, "ISO-8859-1"},
-        {912, "ISO-8859-2"}, {923, "ISO-8859-15"}, {1201, "UTF-16BE"}, {1202, "UTF-16LE"},
-        {5346, "CP1250"},    {5347, "CP1251"},     {5348, "CP1252"},   {954, "EUC-JP"},
-        {970, "EUC-KR"},     {1386, "GBK"},        {1392, "GB18030"},  {5488, "GB18030"},
-    };
-    int32_t ccsid = charset.ccsid;
-    if (ccsid == 1200 || ccsid == 13488 || ccsid == 17584) {
-        bool reversed = (charset.encoding & INTEGER_ENCODING_MASK) == INTEGER_REVERSED;
-        ccsid = reversed ? 1202 : 1201;
+/* iconv reads EBCDIC's NL as U+0085, which ends a line for neither XML nor JSON. */
+static void fold_line_ends(const char *from, weir_buffer *text, size_t start) {
+    weir_span rest = weir_span_after(weir_buffer_span(text), start);
+    if (!memchr(rest.data, NEXT_LINE[1], rest.length) || !weir_names_ebcdic(from)) {
+        return;
     }
-    for (size_t i = 0; i < WEIR_COUNT(exceptions); i++) {
-        if (exceptions[i].ccsid == ccsid) {
-            snprintf(name, NAME_SIZE, "%s", exceptions[i].name);
-            return;
-        }
+    char *out = text->data + start;
+    for (size_t i = 0; i < rest.length; i++) {
+        bool ends_line = rest.data[i] == NEXT_LINE[0] && rest.data[i + 1] == NEXT_LINE[1];
+        *out++ = (char)(ends_line ? '\n' : rest.data[i]);
+        i += ends_line;
     }
-    bool from_windows = ccsid == 950 || (ccsid >= 1250 && ccsid <= 1258);
-    snprintf(name, NAME_SIZE, from_windows ? "CP%d" : "IBM%03d", ccsid);
-}
-
-static void pump(iconv_t converter, weir_span *input, weir_buffer *output) {
-    char *in = (char *)input->data;
-    bool finished = false;
-    while (!finished) {
-        size_t room = input->length + input->length / 2 + 16;
-        char *start = weir_buffer_reserve(output, room);
-        if (!start) {
-            break;
-        }
-        char *out = start;
-        bool flushing = input->length == 0; /* a stateful charset ends with a shift back */
-        size_t result = iconv(converter, flushing ? NULL : &in, &input->length, &out, &room);
-        output->length += (size_t)(out - start);
-        finished = result == (size_t)-1 ? errno != E2BIG : flushing;
-    }
-    input->data = in;
+    text->length = (size_t)(out - text->data);
 }
 
 bool weir_iconv(const char *from, const char *to, weir_span *input, weir_buffer *output) {
-    iconv_t converter = iconv_open(to, from);
-    if (converter == (iconv_t)-1) {
+    weir_converter converter;
+    if (!weir_converter_take(from, to, &converter)) {
         output->failed |= errno != EINVAL;
         return output->failed;
     }
-    pump(converter, input, output);
-    iconv_close(converter);
+    size_t start = output->length;
+    weir_converter_run(&converter, input, output);
+    if (input->length == 0) {
+        weir_converter_finish(&converter, output);
+    }
+    weir_converter_give_back(&converter);
+    if (strcmp(to, "UTF-8") == 0) {
+        fold_line_ends(from, output, start);
+    }
     return true;
 }
 
@@ -75,8 +52,8 @@ static bool convert(weir_charset charset, bool decoding, weir_span *input, weir_
         *input = weir_span_after(*input, valid);
         return weir_buffer_check(output, error);
     }
-    char name[NAME_SIZE];
-    name_charset(charset, name);
+    char name[WEIR_CHARSET_NAME_SIZE];
+    weir_charset_name(charset, name);
     if (!weir_iconv(decoding ? name : "UTF-8", decoding ? "UTF-8" : name, input, output)) {
         return weir_fail(error, WEIR_ERROR_PARSE, "CCSID %d is not a known character set",
                          charset.ccsid);
@@ -121,9 +98,9 @@ static int count_lines(weir_span text) {
 static bool decode_file(const char *path, weir_span bytes, weir_buffer *text, weir_error *error) {
     weir_charset charset = {.ccsid = WEIR_CCSID_UTF8};
     if (weir_span_skip(&bytes, "\xFE\xFF")) {
-        charset.ccsid = 1201;
+        charset.ccsid = WEIR_CCSID_UTF16BE;
     } else if (weir_span_skip(&bytes, "\xFF\xFE")) {
-        charset.ccsid = 1202;
+        charset.ccsid = WEIR_CCSID_UTF16LE;
     } else {
         weir_span_skip(&bytes, "\xEF\xBB\xBF");
     }

@@ -4,9 +4,13 @@
 
 #include <stdint.h>
 #include <weir/buffer.h>
+#include <weir/mq.h>
 
 enum {
-    WEIR_CCSID_UTF8 = 1208
+    WEIR_CCSID_UTF16BE = 1201,
+    WEIR_CCSID_UTF16LE = 1202,
+    WEIR_CCSID_UTF8 = 1208,
+    WEIR_INTEGER_ENCODING_MASK = 0xF,
 };
 
 typedef struct weir_charset {
@@ -18,8 +22,18 @@ static inline bool weir_charset_is_utf8(weir_charset charset) {
     return charset.ccsid == 0 || charset.ccsid == WEIR_CCSID_UTF8;
 }
 
+/* Whether it is a UTF-16 whose byte order is the Encoding's. */
+static inline bool weir_charset_has_byte_order(weir_charset charset) {
+    return charset.ccsid == 1200 || charset.ccsid == 13488 || charset.ccsid == 17584;
+}
+
+static inline bool weir_charset_is_little_endian(weir_charset charset) {
+    return (charset.encoding & WEIR_INTEGER_ENCODING_MASK) == WEIR_MQENC_INTEGER_REVERSED;
+}
+
 /* Append the bytes as UTF-8, and UTF-8 text as bytes of the charset. Nothing is substituted: an
- * unknown CCSID, invalid input or a character with no mapping is an error. */
+ * unknown CCSID, invalid input or a character with no mapping is an error. Here and below, EBCDIC's
+ * NL (0x15) is read as a line feed. */
 WEIR_API bool weir_charset_decode(weir_charset from, weir_span bytes, weir_buffer *text,
                                   weir_error *error);
 WEIR_API bool weir_charset_encode(weir_charset to, weir_span text, weir_buffer *bytes,

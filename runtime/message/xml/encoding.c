@@ -5,9 +5,11 @@
 
 #include <ctype.h>
 
+#define DECLARATION_START "<?xml"
+#define EBCDIC_DECLARATION_START "\x4C\x6F\xA7\x94\x93"
+
 enum {
-    CCSID_UTF16_BIG_ENDIAN = 1201,
-    CCSID_UTF16_LITTLE_ENDIAN = 1202,
+    LONGEST_DECLARATION = 256
 };
 
 /* Where a declaration names its encoding. */
@@ -19,8 +21,8 @@ typedef struct declared_encoding {
 static bool find_declared(weir_span text, declared_encoding *declared) {
     weir_span inside;
     weir_span rest;
-    if (!weir_span_skip(&text, "<?xml") || text.length == 0 || !xml_is_space(text.data[0]) ||
-        !weir_span_split(text, '?', &inside, &rest)) {
+    if (!weir_span_skip(&text, DECLARATION_START) || text.length == 0 ||
+        !xml_is_space(text.data[0]) || !weir_span_split(text, '?', &inside, &rest)) {
         return false;
     }
     const char *word = memmem(inside.data, inside.length, "encoding", strlen("encoding"));
@@ -66,6 +68,49 @@ static bool starts_with(weir_span bytes, weir_span start) {
     return bytes.length >= start.length && memcmp(bytes.data, start.data, start.length) == 0;
 }
 
+static bool use_name(weir_span name, text_encoding *encoding, weir_error *error) {
+    return (is_encoding_name(name) &&
+            weir_span_copy(name, encoding->name, sizeof encoding->name)) ||
+           fail_unknown(name, error);
+}
+
+/* A declaration is spelled alike in every EBCDIC code page. */
+static bool use_ebcdic_declaration(weir_span bytes, text_encoding *encoding, weir_error *error) {
+    weir_buffer start = {0};
+    declared_encoding declared;
+    bytes.length = bytes.length < LONGEST_DECLARATION ? bytes.length : LONGEST_DECLARATION;
+    bool ok = weir_charset_decode((weir_charset){.ccsid = 37}, bytes, &start, error);
+    if (ok && find_declared(weir_buffer_span(&start), &declared) && !names_utf8(declared.name)) {
+        ok = use_name(declared.name, encoding, error);
+    } else if (ok) {
+        ok = weir_fail(error, WEIR_ERROR_PARSE,
+                       "the XML is in EBCDIC, but neither its declaration nor the message's "
+                       "CodedCharSetId names the code page");
+    }
+    weir_buffer_free(&start);
+    return ok;
+}
+
+static bool is_ascii(weir_span bytes) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < bytes.length; i++) {
+        bits |= (unsigned char)bytes.data[i];
+    }
+    return bits < 0x80;
+}
+
+/* Converting a message to UTF-8 leaves its declaration as it was. That shows in an encoding which
+ * could not have spelled the declaration so, or in characters of several valid bytes. */
+static bool is_stale(const char *name, weir_span bytes) {
+    weir_span start = WEIR_SPAN(DECLARATION_START);
+    weir_buffer read = {0};
+    bool is_known = weir_iconv(name, "UTF-8", &start, &read);
+    bool is_misread =
+        is_known && !read.failed && !weir_span_is(weir_buffer_span(&read), DECLARATION_START);
+    weir_buffer_free(&read);
+    return is_misread || (!is_ascii(bytes) && weir_is_utf8(bytes));
+}
+
 static bool choose_encoding(weir_span bytes, weir_charset label, text_encoding *encoding,
                             weir_error *error) {
     bool is_open = weir_charset_is_utf8(label);
@@ -75,16 +120,19 @@ static bool choose_encoding(weir_span bytes, weir_charset label, text_encoding *
         encoding->charset.ccsid = WEIR_CCSID_UTF8;
     } else if (starts_with(bytes, WEIR_SPAN("\xFE\xFF")) ||
                (is_open && starts_with(bytes, WEIR_SPAN("\0<")))) {
-        encoding->charset.ccsid = CCSID_UTF16_BIG_ENDIAN;
+        encoding->charset.ccsid = WEIR_CCSID_UTF16BE;
     } else if (starts_with(bytes, WEIR_SPAN("\xFF\xFE")) ||
                (is_open && starts_with(bytes, WEIR_SPAN("<\0")))) {
-        encoding->charset.ccsid = CCSID_UTF16_LITTLE_ENDIAN;
-    } else if (is_open && find_declared(bytes, &declared) && !names_utf8(declared.name) &&
-               !weir_span_is_ignoring_case(declared.name, "UTF-16")) {
-        /* What could be read as single bytes is not UTF-16, whatever it says. */
-        return (is_encoding_name(declared.name) &&
-                weir_span_copy(declared.name, encoding->name, sizeof encoding->name)) ||
-               fail_unknown(declared.name, error);
+        encoding->charset.ccsid = WEIR_CCSID_UTF16LE;
+    } else if (is_open && starts_with(bytes, WEIR_SPAN(EBCDIC_DECLARATION_START))) {
+        return use_ebcdic_declaration(bytes, encoding, error);
+    } else if (is_open && find_declared(bytes, &declared) && !names_utf8(declared.name)) {
+        if (!use_name(declared.name, encoding, error)) {
+            return false;
+        }
+        if (is_stale(encoding->name, bytes)) {
+            *encoding = (text_encoding){.charset = label};
+        }
     }
     return true;
 }

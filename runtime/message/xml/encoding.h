@@ -1,5 +1,6 @@
 /* Between a document's bytes and UTF-8. A byte order mark decides the encoding; then a CCSID other
- * than UTF-8's; then the document's declaration. A mark stays in the text, as U+FEFF. */
+ * than UTF-8's; then the document's declaration, unless the bytes show that they have since been
+ * converted to UTF-8. A mark stays in the text, as U+FEFF. */
 #ifndef WEIR_MESSAGE_XML_ENCODING_H
 #define WEIR_MESSAGE_XML_ENCODING_H
 
