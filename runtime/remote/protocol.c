@@ -210,6 +210,7 @@ void write_get_options(weir_buffer *frame, const weir_get_options *options) {
     weir_write_number(frame, options->charset.encoding);
     weir_write_number(frame, options->has_buffer);
     weir_write_number(frame, (int64_t)options->buffer_length);
+    weir_write_number(frame, (int64_t)options->extension_length);
     weir_write_number(frame, options->lacks_message_handle);
     weir_write_number(frame, options->watch);
 }
@@ -231,6 +232,7 @@ void read_get_options(weir_reader *reader, weir_get_options *options) {
     options->charset.encoding = (int32_t)weir_read_number(reader);
     options->has_buffer = weir_read_number(reader) != 0;
     options->buffer_length = (size_t)weir_read_number(reader);
+    options->extension_length = (size_t)weir_read_number(reader);
     options->lacks_message_handle = weir_read_number(reader) != 0;
     options->watch = weir_read_number(reader) != 0;
 }

@@ -170,6 +170,7 @@ typedef struct weir_get_options {
      * 2079, or with 2080 if the message has stayed on its queue. */
     bool has_buffer;
     size_t buffer_length;
+    size_t extension_length; /* of the buffer, what a message with any MsgFlags cannot use */
 
     /* The caller has nowhere to take properties, so the options and the queue decide whether they
      * are dropped or come as an MQRFH2 before the body. */

@@ -19,6 +19,9 @@ bool delivery_assemble(embedded_manager *manager, const weir_get_options *option
 bool delivery_present(const queue_handle *handle, const weir_get_options *options,
                       const delivery *message, weir_envelope *envelope, weir_error *error);
 
+/* The longest body that the caller has room for. */
+size_t delivery_room(const weir_get_options *options, const weir_envelope *envelope);
+
 /* Without the lock: converts the message and cuts it to the caller's buffer. It has been got by
  * then, so what goes wrong is a warning in the outcome. */
 void delivery_finish(const weir_get_options *options, weir_envelope *envelope,
