@@ -96,7 +96,7 @@ static bool set_up(evaluation *self, const char *path, weir_error *error) {
            (self->workspace = weir_workspace_new(options.clock, error)) &&
            (self->input = weir_message_new(self->workspace, error)) &&
            (!path || load_file(self->input, path, error)) &&
-           (self->message = weir_message_fork(self->input, NULL, error));
+           (self->message = weir_message_fork(self->input, error));
 }
 
 static void tear_down(evaluation *self) {

@@ -31,7 +31,7 @@ __attribute__((noinline)) static bool handle(weir_context *context, int terminal
 
 static bool process(weir_context *context, weir_message *message, weir_error *error) {
     const flow_node *node = context->node;
-    weir_message *own = weir_message_fork(message, node->namespaces, error);
+    weir_message *own = weir_message_fork_with(message, node->namespaces, error);
     if (!own) {
         return false;
     }

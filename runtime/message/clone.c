@@ -60,7 +60,7 @@ static bool clone_value(cloner *copy, const tree_node *from, tree_node *to) {
 /* Fills in all of a blank node but its links. */
 static bool clone_node(cloner *copy, const tree_node *from, tree_node *to) {
     to->kind = from->kind;
-    to->flags = from->flags & (NODE_PAIRED | NODE_IMPLIED | NODE_PROLOG);
+    to->flags = from->flags & (NODE_PAIRED | NODE_IMPLIED);
     to->binding = copy->domain->has_markup ? from->binding : NULL;
     weir_span name = node_name(from);
     if (!keep_bytes(copy, &name) || !keep_binding(copy, &to->binding) ||

@@ -56,7 +56,7 @@ bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buff
     if (field_is_node(field) && field_node(field)->kind == NODE_ATTRIBUTE) {
         domain = &weir_blob_domain; /* it is no document, so it is just its text */
     }
-    weir_message *scratch = weir_message_fork(field.message, NULL, error);
+    weir_message *scratch = weir_message_fork(field.message, error);
     bool ok = scratch && write_copy(scratch, field, domain, bytes, error);
     weir_message_free(scratch);
     return ok;

@@ -67,7 +67,7 @@ static bool name_child(tree_editor *editor, const name_selector *selector, tree_
 }
 
 /* The new child's id, or 0. */
-static node_id add_child(weir_field parent, written_name name, weir_error *error) {
+static node_id add_child(weir_field parent, written_name name, bool goes_last, weir_error *error) {
     const tree_node *node = field_node(parent);
     tree_editor editor;
     name_selector selector;
@@ -80,8 +80,9 @@ static node_id add_child(weir_field parent, written_name name, weir_error *error
                        WEIR_SPAN_ARGS(name.text));
         return 0;
     }
-    node_id namesake =
-        selector.is_attribute ? 0 : weir_siblings_last(parent.message, node, &selector);
+    node_id namesake = selector.is_attribute || goes_last
+                           ? 0
+                           : weir_siblings_last(parent.message, node, &selector);
     tree_node child = {
         .kind = selector.is_attribute ? NODE_ATTRIBUTE : NODE_ELEMENT,
         .flags = selector.is_qualified ? 0 : NODE_BARE,
@@ -107,7 +108,12 @@ bool weir_field_append_written(weir_field parent, written_name name, weir_field 
     if (!field_is_node(parent)) {
         return weir_fail_at(parent, error, WEIR_ERROR_PATH, "the MQMD's fields are fixed");
     }
-    *child = field_beside(parent, add_child(parent, name, error));
+    *child = field_beside(parent, add_child(parent, name, false, error));
+    return weir_field_exists(*child) || weir_field_blame(parent, error);
+}
+
+bool weir_field_add_last(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
+    *child = field_beside(parent, add_child(parent, (written_name){.text = name}, true, error));
     return weir_field_exists(*child) || weir_field_blame(parent, error);
 }
 

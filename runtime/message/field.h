@@ -36,6 +36,9 @@ bool weir_field_ensure_written(weir_field parent, written_name name, weir_field 
 bool weir_field_append_written(weir_field parent, written_name name, weir_field *child,
                                weir_error *error);
 
+/* A new child of a node, after all of the others. */
+bool weir_field_add_last(weir_field parent, weir_span name, weir_field *child, weir_error *error);
+
 /* Puts the field's path before the error's text, and returns false. */
 bool weir_field_blame(weir_field field, weir_error *error);
 

@@ -70,6 +70,10 @@ bool weir_message_save(weir_message *message, weir_envelope *envelope, weir_erro
     return true;
 }
 
+const weir_domain *weir_message_domain(const weir_message *message) {
+    return message->body.part ? message->body.part->domain : NULL;
+}
+
 weir_message *weir_message_input(weir_message *message) {
     return message->parent ? message->parent : message;
 }

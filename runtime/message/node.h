@@ -13,9 +13,13 @@ enum {
     WEIR_MAX_NAME_LENGTH = UINT16_MAX,
 };
 
+/* What an item of an array is called where it must have a name. */
+#define WEIR_ITEM_NAME "Item"
+
 /* A node's number in its workspace, the same in every version. 0 is none. */
 typedef uint32_t node_id;
 
+/* The store keeps the numbers of kinds and flags; see pack.c. */
 typedef enum node_kind {
     NODE_TOP, /* of a body, Properties, Local or Environment */
     NODE_ELEMENT,
@@ -32,9 +36,11 @@ enum node_flag {
     NODE_REMOVED = 1 << 2,
     NODE_PAIRED = 1 << 3,  /* has an end tag even when it is empty */
     NODE_BARE = 1 << 4,    /* was created by a name without a prefix */
-    NODE_IMPLIED = 1 << 5, /* a declaration that is written only where it is not in scope */
-    NODE_PROLOG = 1 << 6,  /* a gap that is written only outside a document's root */
+    NODE_ARRAY = 1 << 6,   /* its children are items, which have no names */
     NODE_ENCODED = 1 << 7, /* a top whose prolog still goes with its part's encoding */
+    /* One bit has a meaning for each kind. */
+    NODE_IMPLIED = 1 << 5, /* a declaration that is written only where it is not in scope */
+    NODE_PROLOG = 1 << 5,  /* a gap that is written only outside a document's root */
 };
 
 typedef struct name_binding {

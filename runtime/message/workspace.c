@@ -96,8 +96,12 @@ static void borrow_slot(part_slot *slot, const part_slot *lender) {
     slot->keeper = lender->keeper;
 }
 
-weir_message *weir_message_fork(weir_message *parent, const weir_namespace *namespaces,
-                                weir_error *error) {
+weir_message *weir_message_fork(weir_message *parent, weir_error *error) {
+    return weir_message_fork_with(parent, parent->namespaces, error);
+}
+
+weir_message *weir_message_fork_with(weir_message *parent, const weir_namespace *namespaces,
+                                     weir_error *error) {
     weir_message *fork = take_message(parent->workspace, error);
     if (!fork) {
         return NULL;

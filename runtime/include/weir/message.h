@@ -35,12 +35,29 @@ WEIR_API bool weir_message_load(weir_message *message, const weir_envelope *enve
  * very blob that was loaded, and what was is written once however many outputs ask for it. */
 WEIR_API bool weir_message_save(weir_message *message, weir_envelope *envelope, weir_error *error);
 
+/* The body's domain, or NULL if there is no body. It parses nothing. */
+WEIR_API const weir_domain *weir_message_domain(const weir_message *message);
+
+/* Appends all of Local, in a form that the store may keep; nothing if Local is empty. */
+WEIR_API bool weir_message_pack_local(weir_message *message, weir_buffer *bytes, weir_error *error);
+
+/* Replaces Local with what was packed. Damaged bytes are refused, and change nothing. */
+WEIR_API bool weir_message_unpack_local(weir_message *message, weir_span bytes, weir_error *error);
+
 /* Root.MQMD, with Expiry as the time left now. */
 WEIR_API void weir_message_descriptor(const weir_message *message, weir_descriptor *descriptor);
 
 /* Replaces Root.MQMD; Expiry counts down from now. */
 WEIR_API bool weir_message_set_descriptor(weir_message *message, const weir_descriptor *descriptor,
                                           weir_error *error);
+
+/* A version that starts equal to its parent, at a cost that does not depend on its size. A node
+ * that sends several different messages edits and propagates a fork for each. It must be freed
+ * before the parent is edited or freed. */
+WEIR_API weir_message *weir_message_fork(weir_message *parent, weir_error *error);
+
+/* Ends a fork, or does nothing given NULL. A node never frees the message that it was given. */
+WEIR_API void weir_message_free(weir_message *message);
 
 /* The version that this one was forked from, or itself if none. Its Root and Local refuse edits
  * for as long as a fork lives. */
@@ -150,6 +167,13 @@ WEIR_API bool weir_field_set_descriptor(weir_field field, const weir_descriptor 
  * document's root. It lasts as long as the version. */
 WEIR_API bool weir_message_parse(weir_message *message, const weir_domain *domain, weir_blob *bytes,
                                  weir_charset charset, weir_field *document, weir_error *error);
+
+/* Adds a parsed document to the body as one more item, in a time that does not grow with the body:
+ * under the XML root element `root_name`, to a JSON array, as more CSV rows or as more bytes. A
+ * message without a body gets one in the document's domain. A document of another domain is
+ * converted as by weir_field_copy(), and in XML is then named Item. */
+WEIR_API bool weir_message_gather(weir_message *message, weir_span root_name, weir_field document,
+                                  weir_error *error);
 
 /* ---- Paths written in a flow file ---- */
 

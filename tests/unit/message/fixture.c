@@ -38,7 +38,7 @@ void use_message_fixture(TCase *tests) {
 }
 
 void enter_fork(void) {
-    assert_ok(message = weir_message_fork(message, prefixes, &error));
+    assert_ok(message = weir_message_fork_with(message, prefixes, &error));
 }
 
 void leave_fork(void) {

@@ -51,7 +51,7 @@ static bool run_flow(const weir_envelope *in, const weir_domain *xml, weir_envel
     weir_workspace *own = weir_workspace_new(&fake_clock, &error);
     weir_message *first = own ? weir_message_new(own, &error) : NULL;
     bool loaded = first && weir_message_load(first, in, xml, &error);
-    weir_message *fork = loaded ? weir_message_fork(first, prefixes, &error) : NULL;
+    weir_message *fork = loaded ? weir_message_fork_with(first, prefixes, &error) : NULL;
     bool ok = fork && edit_much(fork) && weir_message_save(fork, out, &error);
     weir_message_free(fork);
     weir_message_free(first);
@@ -89,7 +89,7 @@ static size_t allocations_to_route(const weir_envelope *in, const weir_domain *x
     allocations = 0;
     weir_message *first = weir_message_new(workspace, &error);
     bool ok = weir_message_load(first, in, xml, &error);
-    weir_message *fork = weir_message_fork(first, NULL, &error);
+    weir_message *fork = weir_message_fork(first, &error);
     weir_field field;
     weir_envelope out = {0};
     ok = ok && weir_field_child(weir_message_root(fork), WEIR_SPAN("XML"), &field, &error) &&

@@ -93,7 +93,7 @@ START_TEST(a_parent_takes_its_forks_prefixes_while_it_lives) {
     load_xml("<r xmlns='urn:q'/>");
     weir_field body = at("Root.XML");
     weir_namespace declared = {"q", "urn:q", NULL};
-    weir_message *fork = weir_message_fork(message, &declared, &error);
+    weir_message *fork = weir_message_fork_with(message, &declared, &error);
     weir_field root;
     assert_ok(weir_field_child(body, WEIR_SPAN("q:r"), &root, &error));
     ck_assert(weir_field_exists(root));

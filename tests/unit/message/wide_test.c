@@ -93,7 +93,7 @@ END_TEST
 START_TEST(a_fork_of_a_large_tree_copies_little) {
     weir_field list = two_long_runs();
     for (int64_t i = 1; i <= WIDTH; i++) {
-        weir_message *fork = weir_message_fork(message, NULL, &error);
+        weir_message *fork = weir_message_fork(message, &error);
         weir_field own = {fork, list.id};
         require(weir_field_set(nth(own, "a", i), weir_integer_value(0), &error));
         add(own, "a", 0);

@@ -24,6 +24,9 @@ static const struct {
     {"<?xml version='1.0' encoding='UTF-8'?>", 37, 37},
     {"<?xml version='1.0' encoding='UTF-8'?>", 819, 819},
     {"", 500, 500},
+    {"<?xml version='1.0' encoding='IBM500'?>", 500, 0},
+    {"<?xml version='1.0' encoding='IBM500'?>", 1208, 1208},
+    {"<?xml version='1.0' encoding='ISO-8859-1'?>", 1208, 1208},
     {"", 1200, 1200},
     {"\xEF\xBB\xBF", 1201, 1200},
     {"\xEF\xBB\xBF", 1208, 819},
@@ -38,6 +41,16 @@ START_TEST(an_edited_body_keeps_its_encoding) {
     ck_assert(weir_span_equal(saved_body(),
                               encoded(formatted("%s<r><é>ü</é><b>ß</b></r>", prolog), actual)));
     ck_assert_int_eq(saved().descriptor.coded_char_set_id, encodings[_i].label);
+}
+END_TEST
+
+START_TEST(ebcdic_nl_is_a_line_feed) {
+    static const int32_t ccsids[] = {37, 500, 1047};
+    const char *text = "<?xml version='1.0'?>\xC2\x85<r\xC2\x85><a>1\xC2\x85</a></r>\xC2\x85";
+    weir_span bytes = encoded(text, ccsids[_i]);
+    ck_assert_int_eq(bytes.data[bytes.length - 1], 0x15);
+    load_bytes("XML", bytes, ccsids[_i]);
+    assert_text("Root.XML.r.a", "1\n");
 }
 END_TEST
 
@@ -100,6 +113,8 @@ START_TEST(bytes_that_cannot_be_decoded_are_errors) {
     assert_fails(try_find("Root.XML"), "not a known encoding");
     load_xml("<?xml version='1.0' encoding='US-ASCII'?>\n<r>\xE9</r>");
     assert_fails(try_find("Root.XML"), "XML line 2, column 4: a byte is not valid in US-ASCII");
+    load_bytes("XML", encoded("<?xml version='1.0'?><r/>", 37), 0);
+    assert_fails(try_find("Root.XML"), "in EBCDIC");
     load_bytes("XML", WEIR_SPAN("<r/>"), 99999);
     assert_fails(try_find("Root.XML"), "CCSID 99999");
 }
@@ -108,6 +123,7 @@ END_TEST
 void add_tests(TCase *tests) {
     use_message_fixture(tests);
     tcase_add_loop_test(tests, an_edited_body_keeps_its_encoding, 0, WEIR_COUNT(encodings));
+    tcase_add_loop_test(tests, ebcdic_nl_is_a_line_feed, 0, 3);
     tcase_add_test(tests, characters_that_the_encoding_lacks_become_references);
     tcase_add_test(tests, a_new_ccsid_converts_the_body);
     tcase_add_test(tests, a_replaced_body_is_in_the_messages_ccsid);

@@ -45,7 +45,7 @@ void load_xml(const char *xml) {
     assert_ok(world.input = weir_message_new(world.workspace, &error));
     assert_ok(weir_message_load(world.input, &envelope, weir_domain_find(WEIR_SPAN("XML"), &error),
                                 &error));
-    assert_ok(world.scope.message = weir_message_fork(world.input, &prefixes, &error));
+    assert_ok(world.scope.message = weir_message_fork_with(world.input, &prefixes, &error));
     weir_envelope_release(&envelope);
 }
 

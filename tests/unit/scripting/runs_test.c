@@ -17,7 +17,7 @@ static bool run_downstream(const weir_scope *scope, weir_span terminal, weir_err
     }
     weir_scope inner = *scope;
     weir_value result;
-    inner.message = weir_message_fork(scope->message, NULL, failure);
+    inner.message = weir_message_fork(scope->message, failure);
     bool ok = inner.message &&
               world.interpreter->run(world.interpreter, downstream, &inner, &result, failure);
     weir_message_free(inner.message);

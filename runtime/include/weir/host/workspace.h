@@ -1,4 +1,4 @@
-/* Making and ending messages, which is the engine's job and never a node's. */
+/* Making messages, which is the engine's job and never a node's. */
 #ifndef WEIR_HOST_WORKSPACE_H
 #define WEIR_HOST_WORKSPACE_H
 
@@ -13,12 +13,9 @@ WEIR_API void weir_workspace_free(weir_workspace *workspace);
 /* A message with a default descriptor, no body, and a new Environment. */
 WEIR_API weir_message *weir_message_new(weir_workspace *workspace, weir_error *error);
 
-/* A version that starts equal to its parent, at a cost that does not depend on its size. It must
- * be freed before the parent is edited or freed. Prefixes in names resolve through `namespaces`,
- * which is borrowed, for the fork's own fields and, while it lives, for its parent's. */
-WEIR_API weir_message *weir_message_fork(weir_message *parent, const weir_namespace *namespaces,
-                                         weir_error *error);
-
-WEIR_API void weir_message_free(weir_message *message);
+/* A fork whose names resolve their prefixes through `namespaces`, which is borrowed. So do its
+ * parent's, while it lives. */
+WEIR_API weir_message *weir_message_fork_with(weir_message *parent,
+                                              const weir_namespace *namespaces, weir_error *error);
 
 #endif
