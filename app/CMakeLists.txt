@@ -1,8 +1,11 @@
 add_executable(weir_program
-    command_line.c loaded_project.c main.c matching.c message_source.c output.c
-    commands/check.c commands/eval.c commands/get.c commands/put.c commands/queues.c
-    commands/requeue.c commands/run.c
+    adapter_option.c command_line.c loaded_project.c main.c matching.c message_source.c output.c
+    reading.c
+    commands/check.c commands/eval.c commands/get.c commands/mqsc.c commands/put.c
+    commands/queues.c commands/requeue.c commands/run.c
     json/read_envelope.c json/write_envelope.c json/writer.c
+    mqsc/attributes.c mqsc/change.c mqsc/dispatch.c mqsc/display.c mqsc/foreign.c mqsc/manager.c
+    mqsc/reply.c mqsc/script.c mqsc/statement.c
     store/client.c store/data_directory.c store/events.c store/host.c store/keeper.c)
 
 target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

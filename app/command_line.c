@@ -5,7 +5,7 @@
 
 #define DEFAULT_DATA ".weir"
 
-static void print_error(const char *text) {
+void print_error(const char *text) {
     weir_buffer line = {0};
     weir_append_printable(&line, weir_span_of(text));
     fprintf(stderr, "weir: %s\n", line.failed ? text : weir_buffer_text(&line));

@@ -40,9 +40,13 @@ extern const command get_command;
 extern const command browse_command;
 extern const command requeue_command;
 extern const command queues_command;
+extern const command mqsc_command;
 
 /* Parses the command's arguments, the first of which is ignored, and runs it. */
 exit_status command_invoke(const command *chosen, int count, const char **arguments);
+
+/* Prints a line to standard error, with nothing in it that a terminal would obey. */
+void print_error(const char *text);
 
 /* Each prints to standard error, and gives the status to exit with. */
 exit_status fail_with(const weir_error *error);

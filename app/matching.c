@@ -20,6 +20,9 @@ bool matching_apply(const char *const *matches, weir_open_options *open, weir_ge
         if (!weir_id_is_zero(&match.descriptor.correl_id)) {
             get->correl_id = match.descriptor.correl_id;
         }
+        if (!weir_id_is_zero(&match.descriptor.group_id)) {
+            get->group_id = match.descriptor.group_id;
+        }
     }
     return true;
 }

@@ -1,14 +1,10 @@
 /* weir get and weir browse: messages from a queue to standard output. */
+#include "adapter_option.h"
 #include "matching.h"
-#include "output.h"
+#include "reading.h"
 #include "store/client.h"
-#include "json/writer.h"
 
 #include <weir/text.h>
-
-enum {
-    BATCH_MESSAGES = 1024
-};
 
 static struct {
     int all;
@@ -17,121 +13,78 @@ static struct {
     const char **matches;
     int lines;
     int json;
+    const char *command;
 } given;
 
-typedef struct get_job {
-    weir_open_options open;
-    weir_get_options get;
-    int64_t wanted;
-    int64_t total;
-
-    weir_session *session;
-    weir_buffer text;
-    yajl_gen json;
-    bool warned_of_line_ends;
-    weir_envelope batch[BATCH_MESSAGES];
-    size_t ends[BATCH_MESSAGES]; /* where each message's text ends */
-} get_job;
-
-static void format(get_job *job, const weir_envelope *envelope) {
-    weir_span body = weir_blob_span(envelope->body);
-    if (job->json) {
-        json_write_envelope(job->json, envelope, &job->text);
-        return;
+static bool choose_queue(const invocation *call, reading_plan *plan, weir_error *error) {
+    const char *commanded = plan->adapter.queue;
+    plan->open.name = call->operand_count > 0 ? call->operands[0] : commanded;
+    if (call->operand_count == 0 && commanded[0] == '\0') {
+        return weir_fail(error, WEIR_ERROR_INVALID, "%s needs QUEUE, or --command with -QN",
+                         call->command->name);
     }
-    weir_buffer_append_span(&job->text, body);
-    if (!given.lines) {
-        return;
-    }
-    weir_buffer_append_byte(&job->text, '\n');
-    if (!job->warned_of_line_ends && body.length > 1 && memchr(body.data, '\n', body.length - 1)) {
-        job->warned_of_line_ends = true;
-        fputs("weir: warning: a body has more than one line; --json keeps messages apart\n",
-              stderr);
-    }
+    return commanded[0] == '\0' || strcmp(commanded, plan->open.name) == 0 ||
+           weir_fail(error, WEIR_ERROR_INVALID, "the queue is given as '%s', but -QN names '%s'",
+                     plan->open.name, commanded);
 }
 
-/* Removes the messages that were written out whole, and returns the others to the queue. */
-static bool print_and_remove(get_job *job, size_t count, weir_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        format(job, &job->batch[i]);
-        job->ends[i] = job->text.length;
-        weir_envelope_release(&job->batch[i]);
+static bool choose_quantity(weir_adapter_command *adapter, weir_error *error) {
+    int64_t wanted = given.all ? WEIR_FOREVER : 0;
+    if (given.all && given.count) {
+        return weir_fail(error, WEIR_ERROR_INVALID, "give --all or --count, not both");
     }
-    size_t written = 0;
-    bool printed = weir_buffer_check(&job->text, error) &&
-                   output_write(weir_buffer_span(&job->text), &written, error);
-    weir_buffer_clear(&job->text);
+    if (given.count &&
+        (!weir_parse_integer(weir_span_of(given.count), &wanted, error) || wanted < 1)) {
+        return weir_fail(error, WEIR_ERROR_INVALID, "--count: '%s' is not a number from 1",
+                         given.count);
+    }
+    if (adapter->quantity == 0) {
+        adapter->quantity = wanted != 0 ? wanted : 1;
+    }
+    return wanted == 0 || wanted == adapter->quantity ||
+           weir_fail(error, WEIR_ERROR_INVALID, "%s contradicts -QTY in --command",
+                     given.all ? "--all" : "--count");
+}
 
-    size_t whole = printed ? count : 0;
-    while (whole < count && written > 0 && job->ends[whole] <= written) {
-        whole++;
-    }
-    bool removes = job->get.options & WEIR_MQGMO_SYNCPOINT;
-    bool synced = !removes || output_sync(error);
-    weir_session_rollback(job->session, synced ? whole : 0, WEIR_BACKOUT_UNCOUNTED);
-    if (!weir_session_commit(job->session, WEIR_WHOLE_UNIT, error)) {
-        weir_error_prefix(error, "the last %zu printed may still be on the queue", whole);
+static bool choose_wait(reading_plan *plan, weir_error *error) {
+    plan->get.wait = plan->adapter.wait;
+    if (given.wait && !weir_parse_duration(weir_span_of(given.wait), &plan->get.wait, error)) {
+        weir_error_prefix(error, "--wait");
         return false;
     }
-    job->total += (int64_t)count;
-    return printed && synced;
+    return !plan->adapter.has_wait || plan->get.wait == plan->adapter.wait ||
+           weir_fail(error, WEIR_ERROR_INVALID, "--wait contradicts -LSN or -WI in --command");
 }
 
-static bool get_until_done(get_job *job, weir_queue *queue, weir_error *error) {
-    size_t count = 1;
-    while (count > 0 && job->total < job->wanted) {
-        int64_t left = job->wanted - job->total;
-        size_t capacity = left < BATCH_MESSAGES ? (size_t)left : BATCH_MESSAGES;
-        if (!weir_queue_get(queue, &job->get, job->batch, capacity, &count, error) ||
-            (count > 0 && !print_and_remove(job, count, error))) {
-            return false;
-        }
+static bool choose_messages(reading_plan *plan, weir_error *error) {
+    /* On a get, -CCSID says what to convert to, and nothing about which messages. */
+    weir_adapter_command selection = plan->adapter;
+    selection.ccsid = 0;
+    bool ok = matching_apply(given.matches, &plan->open, &plan->get, error);
+    for (size_t i = 0; ok && i < plan->open.condition_count; i++) {
+        weir_field_setting match;
+        ok = weir_field_setting_parse(given.matches[i], &match, error) &&
+             adapter_option_check_field(&selection, "--match", &match, error);
     }
-    return true;
-}
-
-static exit_status get_all(weir_session *session, void *argument, weir_error *error) {
-    get_job *job = argument;
-    job->session = session;
-    job->json = given.json ? json_writer_new(&job->text) : NULL;
-    weir_queue *queue = weir_queue_open(session, &job->open, error);
-    bool ok = queue && weir_buffer_check(&job->text, error) && get_until_done(job, queue, error);
-    weir_queue_close(queue);
-    if (job->json) {
-        yajl_gen_free(job->json);
-    }
-    weir_buffer_free(&job->text);
-    if (ok && job->total == 0) {
-        fprintf(stderr, "weir: no message is available on %s (reason %d)\n", job->open.name,
-                WEIR_MQRC_NO_MSG_AVAILABLE);
-        return EXIT_NO_MESSAGE;
-    }
-    return ok ? EXIT_DONE : EXIT_FAILED;
+    weir_adapter_select(&plan->adapter, &plan->get);
+    return ok;
 }
 
 static exit_status run(const invocation *call, int32_t access, int32_t get_options) {
-    static get_job job;
+    reading_plan plan = {
+        .open.options = access,
+        .get.options = get_options,
+        .as_lines = given.lines,
+        .as_json = given.json,
+    };
     weir_error error;
-    job.wanted = given.all ? INT64_MAX : 1;
-    if (given.all && given.count) {
-        return fail_usage(call, "give --all or --count, not both");
-    }
-    if (given.count &&
-        (!weir_parse_integer(weir_span_of(given.count), &job.wanted, &error) || job.wanted < 1)) {
-        return fail_usage(call, "--count: '%s' is not a number from 1", given.count);
-    }
-    if (given.wait && !weir_parse_duration(weir_span_of(given.wait), &job.get.wait, &error)) {
-        return fail_usage(call, "--wait: %s", error.text);
-    }
-    if (!matching_apply(given.matches, &job.open, &job.get, &error)) {
+    if (!adapter_option_parse(given.command, WEIR_ADAPTER_SOURCE, &plan.adapter, &error) ||
+        !choose_queue(call, &plan, &error) || !choose_quantity(&plan.adapter, &error) ||
+        !choose_wait(&plan, &error) || !choose_messages(&plan, &error)) {
         return fail_usage(call, "%s", error.text);
     }
-    job.open.name = call->operands[0];
-    job.open.options = access;
-    job.open.ignore_later_puts = given.all && job.get.wait == 0;
-    job.get.options = get_options;
-    return with_store(call, false, get_all, &job);
+    plan.open.ignore_later_puts = plan.adapter.quantity == WEIR_FOREVER && plan.get.wait == 0;
+    return with_store(call, plan.open.name, read_queue, &plan);
 }
 
 static exit_status run_get(const invocation *call) {
@@ -151,6 +104,8 @@ static const struct poptOption options[] = {
      "only those with this MQMD field or Properties.name", "Field=value"},
     {"lines", 0, POPT_ARG_NONE, &given.lines, 0, "end each body with a line end", NULL},
     {"json", 0, POPT_ARG_NONE, &given.json, 0, "print each whole message as a line of JSON", NULL},
+    {"command", 0, POPT_ARG_STRING, &given.command, 0,
+     "adapter commands, whose -QN takes the place of QUEUE", "'-QN q ...'"},
     POPT_TABLEEND,
 };
 
@@ -159,7 +114,6 @@ const command get_command = {
     .operands = "QUEUE",
     .summary = "Print messages, and remove each once it is written out",
     .example = "weir get REPLIES --match CorrelId=C-17 --wait 10s",
-    .fewest_operands = 1,
     .most_operands = 1,
     .options = options,
     .run = run_get,
@@ -170,7 +124,6 @@ const command browse_command = {
     .operands = "QUEUE",
     .summary = "Print messages, and leave them on the queue",
     .example = "weir browse " WEIR_DEAD_LETTER_QUEUE " --all --json",
-    .fewest_operands = 1,
     .most_operands = 1,
     .options = options,
     .run = run_browse,

@@ -1,4 +1,5 @@
 /* weir put: messages from files or standard input onto a queue. */
+#include "adapter_option.h"
 #include "message_source.h"
 #include "store/client.h"
 #include "json/read_envelope.h"
@@ -6,7 +7,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <weir/host/field_setting.h>
 #include <weir/text.h>
 
 enum {
@@ -20,15 +20,18 @@ static struct {
     int json;
     int create;
     const char **settings;
+    const char *command;
 } given;
 
 /* Messages are put in batches, and a batch goes as soon as the input pauses. */
 typedef struct put_job {
+    weir_adapter_command adapter;
     const char *queue_name;
     const char *const *files;
     int file_count;
     weir_field_setting *settings;
     size_t setting_count;
+    weir_put_options options;
 
     weir_session *session;
     weir_queue *queue;
@@ -36,17 +39,40 @@ typedef struct put_job {
     size_t batch_count;
     size_t batch_bytes;
     size_t total;
+    error_queue_tally set_aside;
 } put_job;
+
+/* Whether the destination refused the message, and the unit of work goes on. */
+static bool is_refusal(const weir_error *error) {
+    return error->reason != 0 && error->reason != WEIR_MQRC_CONNECTION_BROKEN &&
+           error->reason != WEIR_MQRC_Q_MGR_STOPPING && error->reason != WEIR_MQRC_BACKED_OUT;
+}
+
+/* After a refusal it goes on one at a time, as the rest of a batch is often refused too. */
+static bool put_batch(put_job *job, size_t *accepted, weir_error *error) {
+    for (size_t next = 0; next < job->batch_count;) {
+        size_t count = next == 0 ? job->batch_count : 1;
+        size_t done = 0;
+        bool ok = weir_queue_put(job->queue, &job->options, job->batch + next, count, &done, error);
+        *accepted += done;
+        next += done;
+        if (!ok && !(job->adapter.error_queue[0] != '\0' && is_refusal(error) &&
+                     error_queue_take(&job->set_aside, &job->adapter, job->queue, &job->batch[next],
+                                      error))) {
+            return false;
+        }
+        next += !ok;
+    }
+    return true;
+}
 
 /* What was accepted before a refusal is committed, so that the count in the error is exact. */
 static bool flush(put_job *job, weir_error *error) {
-    weir_put_options options = {.options = WEIR_MQPMO_SYNCPOINT};
     size_t done = 0;
-    bool accepted =
-        weir_queue_put(job->queue, &options, job->batch, job->batch_count, &done, error);
-    size_t uncommitted = weir_session_savepoint(job->session);
+    bool accepted = put_batch(job, &done, error);
     bool committed = weir_session_commit(job->session, WEIR_WHOLE_UNIT, error);
-    job->total += committed ? uncommitted : 0;
+    job->total += committed ? done : 0;
+    error_queue_settle(&job->set_aside, committed);
     while (job->batch_count > 0) {
         weir_envelope_release(&job->batch[--job->batch_count]);
     }
@@ -54,18 +80,30 @@ static bool flush(put_job *job, weir_error *error) {
     return accepted && committed;
 }
 
-static bool make_envelope(const put_job *job, weir_span text, weir_envelope *envelope,
-                          weir_error *error) {
-    bool has_format = false;
-    bool ok = given.json ? json_read_envelope(text, envelope, &has_format, error)
-                         : (envelope->body = weir_blob_copy(text, error)) != NULL;
-    if (ok && !has_format && weir_is_utf8(weir_blob_span(envelope->body))) {
-        weir_span_copy(WEIR_SPAN(WEIR_MQFMT_STRING), envelope->descriptor.format,
-                       sizeof envelope->descriptor.format);
+static void infer_fields(weir_envelope *envelope, given_fields fields) {
+    weir_descriptor *descriptor = &envelope->descriptor;
+    if (!fields.format && (descriptor->coded_char_set_id != WEIR_MQCCSI_Q_MGR ||
+                           weir_is_utf8(weir_blob_span(envelope->body)))) {
+        weir_span_copy(WEIR_SPAN(WEIR_MQFMT_STRING), descriptor->format, sizeof descriptor->format);
     }
+    if (!fields.msg_flags && !weir_id_is_zero(&descriptor->group_id)) {
+        descriptor->msg_flags = WEIR_MQMF_MSG_IN_GROUP;
+    }
+}
+
+static bool make_envelope(put_job *job, weir_span text, weir_envelope *envelope,
+                          weir_error *error) {
+    given_fields fields = {.format = job->adapter.has_format};
+    bool ok = given.json ? json_read_envelope(text, envelope, &fields, error)
+                         : (envelope->body = weir_blob_copy(text, error)) != NULL;
     for (size_t i = 0; ok && i < job->setting_count; i++) {
         ok = weir_field_setting_apply(&job->settings[i], envelope, error);
+        if (job->settings[i].field) {
+            note_given_field(&fields, job->settings[i].field);
+        }
     }
+    weir_adapter_prepare(&job->adapter, &envelope->descriptor, &job->options);
+    infer_fields(envelope, fields);
     return ok;
 }
 
@@ -105,13 +143,20 @@ static bool put_file(put_job *job, const char *path, weir_error *error) {
     return ok;
 }
 
-static bool open_queue(put_job *job, weir_error *error) {
+static bool create_if_asked(weir_session *session, const char *name, weir_error *error) {
     weir_queue_definition definition = weir_default_queue;
-    weir_span name = weir_span_of(job->queue_name);
-    weir_span_copy(name, definition.name, sizeof definition.name);
+    weir_span_copy(weir_span_of(name), definition.name, sizeof definition.name);
+    return !given.create || name[0] == '\0' ||
+           weir_session_define(session, &definition, false, error);
+}
+
+static bool open_queue(put_job *job, weir_error *error) {
     weir_open_options options = {.name = job->queue_name, .options = WEIR_MQOO_OUTPUT};
-    return weir_queue_name_check(name, error) &&
-           (!given.create || weir_session_define(job->session, &definition, false, error)) &&
+    return weir_queue_name_check(weir_span_of(job->queue_name), error) &&
+           weir_adapter_check_manager(job->adapter.queue_manager, job->session, error) &&
+           create_if_asked(job->session, job->queue_name, error) &&
+           create_if_asked(job->session, job->adapter.error_queue, error) &&
+           adapter_option_check_error_queue(&job->adapter, job->session, error) &&
            (job->queue = weir_queue_open(job->session, &options, error));
 }
 
@@ -127,9 +172,11 @@ static exit_status put_all(weir_session *session, void *argument, weir_error *er
     }
     ok = flush(job, error) && ok;
     weir_queue_close(job->queue);
+    bool finished = ok;
+    ok = error_queue_conclude(&job->set_aside, ok, error);
     if (!ok && job->total > 0) {
-        weir_error_prefix(error, "stopped after putting %zu message%s", job->total,
-                          job->total == 1 ? "" : "s");
+        weir_error_prefix(error, "%s %zu message%s", finished ? "put" : "stopped after putting",
+                          job->total, job->total == 1 ? "" : "s");
     }
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
@@ -145,6 +192,9 @@ static exit_status check_and_put(const invocation *call, put_job *job) {
         if (!job->settings[i].has_value) {
             return fail_usage(call, "--set: '%s' needs =value", given.settings[i]);
         }
+        if (!adapter_option_check_field(&job->adapter, "--set", &job->settings[i], &error)) {
+            return fail_usage(call, "%s", error.text);
+        }
     }
     for (int i = 0; i < job->file_count; i++) {
         if (strcmp(job->files[i], "-") != 0 && access(job->files[i], R_OK) != 0) {
@@ -152,19 +202,25 @@ static exit_status check_and_put(const invocation *call, put_job *job) {
             return fail_with(&error);
         }
     }
-    return with_store(call, given.create, put_all, job);
+    return with_store(call, given.create ? NULL : job->queue_name, put_all, job);
 }
 
 static exit_status run(const invocation *call) {
     static const char *const standard_input[] = {"-"};
-    static put_job job;
-    bool has_files = call->operand_count > 1;
-    job.queue_name = call->operands[0];
-    job.files = has_files ? call->operands + 1 : standard_input;
-    job.file_count = has_files ? call->operand_count - 1 : 1;
-    job.setting_count = count_strings(given.settings);
-
+    static put_job job = {.options.options = WEIR_MQPMO_SYNCPOINT};
     weir_error error;
+    if (!adapter_option_parse(given.command, WEIR_ADAPTER_TARGET, &job.adapter, &error)) {
+        return fail_usage(call, "%s", error.text);
+    }
+    int first_file = job.adapter.queue[0] != '\0' ? 0 : 1;
+    if (call->operand_count < first_file) {
+        return fail_usage(call, "put needs QUEUE, or --command with -QN");
+    }
+    bool has_files = call->operand_count > first_file;
+    job.queue_name = first_file == 0 ? job.adapter.queue : call->operands[0];
+    job.files = has_files ? call->operands + first_file : standard_input;
+    job.file_count = has_files ? call->operand_count - first_file : 1;
+    job.setting_count = count_strings(given.settings);
     job.settings = weir_allocated(calloc(job.setting_count + 1, sizeof *job.settings), &error);
     exit_status status = job.settings ? check_and_put(call, &job) : fail_with(&error);
     free(job.settings);
@@ -177,6 +233,8 @@ static const struct poptOption options[] = {
     {"set", 0, POPT_ARG_ARGV, &given.settings, 0, "set an MQMD field or Properties.name",
      "Field=value"},
     {"create", 0, POPT_ARG_NONE, &given.create, 0, "create the queue if there is none", NULL},
+    {"command", 0, POPT_ARG_STRING, &given.command, 0,
+     "adapter commands, whose -QN takes the place of QUEUE", "'-QN q ...'"},
     POPT_TABLEEND,
 };
 
@@ -185,7 +243,6 @@ const command put_command = {
     .operands = "QUEUE [FILE...]",
     .summary = "Put a message for each file, or from standard input",
     .example = "weir put ORDERS.IN order.xml --set CorrelId=C-17 --set Expiry=10s",
-    .fewest_operands = 1,
     .most_operands = INT_MAX,
     .options = options,
     .run = run,

@@ -208,7 +208,7 @@ static exit_status run(const invocation *call) {
     job.open.options = given.dry_run ? WEIR_MQOO_BROWSE : WEIR_MQOO_INPUT_SHARED;
     job.open.ignore_later_puts = true; /* a message that fails again must not go round for ever */
     job.get.options = given.dry_run ? WEIR_MQGMO_BROWSE_NEXT : WEIR_MQGMO_SYNCPOINT;
-    return with_store(call, false, requeue, &job);
+    return with_store(call, job.open.name, requeue, &job);
 }
 
 static const struct poptOption options[] = {

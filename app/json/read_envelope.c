@@ -14,7 +14,7 @@ typedef enum place {
 
 typedef struct envelope_reader {
     weir_envelope *envelope;
-    bool has_format;
+    given_fields *given;
     place where;
     weir_buffer key;
     weir_buffer scratch;
@@ -76,8 +76,11 @@ static bool set_body(envelope_reader *self, weir_value value) {
 static bool set_field(envelope_reader *self, weir_value value) {
     const weir_descriptor_field *field =
         weir_descriptor_find(weir_buffer_span(&self->key), self->error);
-    self->has_format |= key_is(self, "Format");
-    return field && weir_descriptor_set(&self->envelope->descriptor, field, value, self->error);
+    if (!field) {
+        return false;
+    }
+    note_given_field(self->given, field);
+    return weir_descriptor_set(&self->envelope->descriptor, field, value, self->error);
 }
 
 static bool add_property(envelope_reader *self, weir_value value) {
@@ -226,14 +229,13 @@ static bool parse(envelope_reader *self, weir_span text) {
     return status == yajl_status_ok;
 }
 
-bool json_read_envelope(weir_span text, weir_envelope *envelope, bool *has_format,
+bool json_read_envelope(weir_span text, weir_envelope *envelope, given_fields *given,
                         weir_error *error) {
-    envelope_reader self = {.envelope = envelope, .error = error};
+    envelope_reader self = {.envelope = envelope, .given = given, .error = error};
     bool ok = check_characters(text, error) && parse(&self, text) &&
               weir_buffer_check(&self.properties, error) &&
               (self.properties.length == 0 ||
                (envelope->properties = weir_blob_copy(weir_buffer_span(&self.properties), error)));
-    *has_format = self.has_format;
     weir_buffer_free(&self.key);
     weir_buffer_free(&self.scratch);
     weir_buffer_free(&self.properties);

@@ -52,13 +52,14 @@ static exit_status work_and_finish(store_dialer *dialer, store_work *work, void 
     return status;
 }
 
-exit_status with_store(const invocation *call, bool may_create, store_work *work, void *argument) {
+exit_status with_store(const invocation *call, const char *needed_queue, store_work *work,
+                       void *argument) {
     weir_error error;
-    if (!may_create && !data_directory_has_store(call->data)) {
+    if (needed_queue && !data_directory_has_store(call->data)) {
         weir_error_set_reason(&error, WEIR_MQRC_UNKNOWN_OBJECT_NAME,
                               "there is no queue '%s', and no store in %s yet: 'weir run' and "
                               "'weir put --create' make them, and --data names another",
-                              call->operands[0], call->data);
+                              needed_queue, call->data);
         return fail_with(&error);
     }
     store_dialer dialer = {.dialer.dial = dial};

@@ -9,8 +9,9 @@
 /* Fails by giving EXIT_FAILED with the error filled in. */
 typedef exit_status store_work(weir_session *session, void *argument, weir_error *error);
 
-/* Connects, does the work, disconnects, and prints any error. Unless `may_create`, a directory
- * with no store is an error. */
-exit_status with_store(const invocation *call, bool may_create, store_work *work, void *argument);
+/* Connects, does the work, disconnects, and prints any error. If the work needs a queue to exist,
+ * a directory with no store is an error; given NULL, a store is made. */
+exit_status with_store(const invocation *call, const char *needed_queue, store_work *work,
+                       void *argument);
 
 #endif

@@ -160,14 +160,30 @@ static bool join_all(const weir_adapter_command *command, const weir_envelope *m
     return whole->body != NULL;
 }
 
+/* The queue manager stops short of a whole group at segments that it cannot join. */
+static bool check_whole(const weir_envelope *members, size_t count, weir_error *error) {
+    const weir_envelope *last = &members[count - 1];
+    bool in_group = last->descriptor.msg_flags & WEIR_MQMF_MSG_IN_GROUP;
+    bool is_whole = ends_group(last) && !(last->descriptor.msg_flags & WEIR_MQMF_SEGMENT) &&
+                    members->descriptor.offset == 0 &&
+                    (!in_group || members->descriptor.msg_seq_number == 1);
+    return is_whole ||
+           weir_fail_reason(error, WEIR_MQRC_INCOMPLETE_GROUP,
+                            "-GRP2 cannot join segments that differ in CCSID or Encoding, or "
+                            "exceed 100 MiB");
+}
+
 bool weir_adapter_make(const weir_adapter_command *command, weir_adapter_block *block,
                        weir_error *error) {
     size_t count = 0;
     const weir_envelope *members = members_of(&block->members, &count);
     weir_envelope_release(&block->envelope);
-    bool ok =
-        count == 0 || (count == 1 ? copy_member(command, members, &block->envelope, error)
-                                  : join_all(command, members, count, &block->envelope, error));
+    if (count == 0) {
+        return true;
+    }
+    bool ok = (!command->join_groups || check_whole(members, count, error)) &&
+              (count == 1 ? copy_member(command, members, &block->envelope, error)
+                          : join_all(command, members, count, &block->envelope, error));
     if (!ok) {
         weir_envelope_release(&block->envelope);
     }

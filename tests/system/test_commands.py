@@ -2,13 +2,14 @@
 
 import json
 import os
+import struct
 import subprocess
 
 import pytest
 
 from driver import DEAD, hex_id
 
-COMMANDS = ["run", "put", "get", "browse", "requeue", "queues", "check", "eval"]
+COMMANDS = ["run", "put", "get", "browse", "requeue", "queues", "mqsc", "check", "eval"]
 
 
 @pytest.fixture(params=["alone", "with a server"])
@@ -80,6 +81,46 @@ def test_match(cli):
     assert cli.bodies("Q") == ["a", "c"]
 
 
+def test_put_infers_format_and_flags_only_where_they_are_left_out(weir):
+    weir.put("Q", b"\xc1\xc2", CodedCharSetId=37)
+    weir.put("Q", b"\xc1\xc2", CodedCharSetId=37, Format="")
+    weir.put("Q", "a", GroupId="g")
+    weir.put("Q", "b", GroupId="g", MsgSeqNumber=2, MsgFlags="MQMF_LAST_MSG_IN_GROUP")
+    weir("put", "Q", "--json", stdin='{"MQMD": {"GroupId": "h", "CodedCharSetId": 819}}')
+    descriptors = [message.mqmd for message in weir.browse("Q")]
+    assert [(each["Format"], each["GroupId"], each["MsgFlags"]) for each in descriptors] == [
+        ("MQSTR", hex_id(""), 0), ("", hex_id(""), 0), ("MQSTR", hex_id("g"), 8),
+        ("MQSTR", hex_id("g"), 24), ("MQSTR", hex_id("h"), 8)]
+    assert weir("get", "Q", "--all", "--match", "GroupId=g").out == "ab"
+
+
+def test_groups_segments_and_ebcdic_survive_dump_and_restore(weir):
+    weir.put("Q", b"\xc1\x15", CodedCharSetId=37, GroupId="g", MsgSeqNumber=7)
+    weir("put", "--command", "-QN Q -PKT 16", stdin="x" * 40)
+    dump = weir("get", "Q", "--all", "--json").out
+    weir("put", "R", "--json", "--create", stdin=dump)
+    assert len(dump.splitlines()) == 4
+    assert weir("browse", "R", "--all", "--json").out == dump
+
+
+def test_reports_are_not_counted_as_messages_put_or_got(cli):
+    reports = ["--set", f"Report={0x100 | 0x800}", "--set", "ReplyToQ=R"]
+    errors = cli("put", "SMALL", "--lines", *reports, stdin="1\n2\n3\n", status=1).err
+    assert "after putting 2 messages" in errors
+    assert cli("get", "SMALL", "--all").out == "12"
+    assert [m.mqmd["Feedback"] for m in cli.browse("R")] == [259, 259, 260, 260]
+    assert cli.depth("SMALL") == 0
+
+
+def test_an_rfh2_becomes_properties(weir):
+    folder = b"<usr><n dt='i4'>7</n></usr> "
+    fixed = struct.pack(">4s4i8s3i", b"RFH ", 2, 40 + len(folder), 273, 1208, b"MQSTR   ", 0, 1208,
+                        len(folder))
+    weir.put("Q", fixed + folder + b"text", Format="MQHRF2", Encoding=273)
+    assert (weir.only("Q").properties, weir.only("Q").body) == ({"n": 7}, "text")
+    assert "2334" in weir("put", "Q", "--set", "Format=MQHRF2", stdin="text", status=1).err
+
+
 def test_get_waits(cli):
     cli("get", "Q", "--wait", "50ms", status=3)
     getter = cli.spawn("get", "Q", "--wait", "1m", "--count", "2", stdout=subprocess.PIPE)
@@ -125,6 +166,15 @@ def test_queues_lists_depths(cli):
     cli.put_lines("Q", ["1", "2"])
     rows = [line.split()[:2] for line in cli("queues").out.splitlines()]
     assert rows == [["QUEUE", "DEPTH"], ["Q", "2"], ["R", "0"], ["SMALL", "0"], [DEAD, "0"]]
+
+
+def test_queues_shows_aliases_and_leaves_out_models(weir):
+    weir("mqsc", stdin="DEF QL(Q) DESCR('mine') PUT(DISABLED); DEF QA(A) TARGET(Q); DEF QM(M)")
+    queues = weir.queues()
+    assert list(queues) == ["A", "Q", DEAD]
+    assert (queues["A"]["type"], queues["A"]["target"]) == ("alias", "Q")
+    assert (queues["Q"]["description"], queues["Q"]["putInhibited"]) == ("mine", True)
+    assert weir("queues").out.splitlines()[1].split() == ["A", "alias", "of", "Q"]
 
 
 def dead_letter(weir, body, source, **fields):
