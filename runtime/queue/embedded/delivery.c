@@ -141,10 +141,17 @@ static void convert(const weir_get_options *options, size_t room, weir_envelope 
     outcome->warning = outcome->warning != 0 ? outcome->warning : warning;
 }
 
+size_t delivery_room(const weir_get_options *options, const weir_envelope *envelope) {
+    if (!options->has_buffer) {
+        return WEIR_MAX_BODY_SIZE + WEIR_MAX_PROPERTIES_SIZE;
+    }
+    size_t taken = envelope->descriptor.msg_flags != 0 ? options->extension_length : 0;
+    return options->buffer_length > taken ? options->buffer_length - taken : 0;
+}
+
 void delivery_finish(const weir_get_options *options, weir_envelope *envelope,
                      weir_outcome *outcome) {
-    size_t room = options->has_buffer ? options->buffer_length
-                                      : WEIR_MAX_BODY_SIZE + WEIR_MAX_PROPERTIES_SIZE;
+    size_t room = delivery_room(options, envelope);
     bool has_stayed = outcome->warning == WEIR_MQRC_TRUNCATED_MSG_FAILED;
     if (options->has_buffer) {
         cut(envelope, room);

@@ -94,7 +94,7 @@ static bool hand_over(queue_handle *handle, const weir_get_options *options, del
     }
     *outcome = (weir_outcome){.length = weir_blob_span(envelope->body).length,
                               .token = message->first->order};
-    bool too_long = options->has_buffer && outcome->length > options->buffer_length;
+    bool too_long = options->has_buffer && outcome->length > delivery_room(options, envelope);
     if (too_long && !(options->options & WEIR_MQGMO_ACCEPT_TRUNCATED_MSG)) {
         outcome->warning = WEIR_MQRC_TRUNCATED_MSG_FAILED;
         queue_wake_getters(handle->queue);
