@@ -93,19 +93,6 @@ static int attribute_line(const reader *self, const char *name) {
     return line_at(self, rest);
 }
 
-static void fill_in_variables(reader *self, weir_attribute *attribute) {
-    weir_buffer expanded = {0};
-    weir_error error;
-    if (variables_expand(self->loader, weir_span_of(attribute->written), &expanded, &error)) {
-        attribute->value = copy(self, weir_buffer_span(&expanded));
-    } else {
-        char cause[WEIR_ERROR_LINE_SIZE];
-        weir_report(&self->loader->problems.errors, self->path, attribute->line, "%s: %s",
-                    attribute->name, weir_error_describe(&error, cause));
-    }
-    weir_buffer_free(&expanded);
-}
-
 /* Attributes in a namespace, such as xsi:noNamespaceSchemaLocation, are for editors. */
 static void add_attributes(reader *self, weir_element *element, int count, const xmlChar **parts) {
     weir_attribute **link = &element->attributes;
@@ -118,13 +105,11 @@ static void add_attributes(reader *self, weir_element *element, int count, const
         attribute->written =
             copy(self, (weir_span){(const char *)parts[3], (size_t)(parts[4] - parts[3])});
         attribute->line = attribute_line(self, attribute->name);
-        fill_in_variables(self, attribute);
         link = &attribute->next;
     }
 }
 
 static void add_namespaces(reader *self, int count, const xmlChar **pairs) {
-    weir_binder *binder = &self->loaded->binder;
     for (; count > 0; count--, pairs += 2) {
         weir_namespace *added = NULL;
         if (pairs[0] && pairs[1] && self->depth > 0) {
@@ -132,8 +117,8 @@ static void add_namespaces(reader *self, int count, const xmlChar **pairs) {
                  "declare prefixes on the file's root element");
         } else if (pairs[0] && pairs[1] && (added = allocate(self, sizeof *added))) {
             *added = (weir_namespace){copy_name(self, pairs[0]), copy_name(self, pairs[1]),
-                                      binder->namespaces};
-            binder->namespaces = added;
+                                      self->loaded->namespaces};
+            self->loaded->namespaces = added;
         }
     }
 }
@@ -272,13 +257,7 @@ static void parse(reader *self, weir_span bytes) {
 
 bool document_load(project_loader *loader, const char *path, const char *root_name,
                    document *loaded) {
-    *loaded = (document){
-        .binder.arena = &loader->arena,
-        .binder.language = loader->options.language,
-        .binder.errors = &loader->problems.errors,
-        .binder.warnings = &loader->problems.warnings,
-        .binder.queue_uses = &loader->queue_uses,
-    };
+    *loaded = (document){0};
     reader self = {.loader = loader, .path = path, .loaded = loaded};
     weir_buffer bytes = {0};
     weir_error error;
@@ -292,9 +271,29 @@ bool document_load(project_loader *loader, const char *path, const char *root_na
         return false;
     }
     if (strcmp(loaded->root->name, root_name) != 0) {
-        weir_report(loaded->binder.errors, path, loaded->root->line,
+        weir_report(&loader->problems.errors, path, loaded->root->line,
                     "the root element must be <%s>, not <%s>", root_name, loaded->root->name);
         return false;
     }
     return true;
+}
+
+weir_binder document_binder(project_loader *loader, const document *file) {
+    return (weir_binder){
+        .arena = &loader->arena,
+        .language = loader->options.language,
+        .namespaces = file->namespaces,
+        .variables = loader->options.variables,
+        .errors = &loader->problems.errors,
+        .warnings = &loader->problems.warnings,
+        .queue_uses = &loader->queue_uses,
+    };
+}
+
+const char *document_stem(project_loader *loader, const document *file) {
+    const char *slash = strrchr(file->root->file, '/');
+    weir_span name = weir_span_of(slash ? slash + 1 : file->root->file);
+    weir_span_split(name, '.', &name, &(weir_span){0});
+    const char *kept = weir_arena_copy(&loader->arena, name);
+    return kept ? kept : "";
 }

@@ -45,14 +45,6 @@ static const weir_property wire_properties[] = {
     {0},
 };
 
-static const char *name_from_path(project_loader *loader, const char *path) {
-    const char *slash = strrchr(path, '/');
-    weir_span name = weir_span_of(slash ? slash + 1 : path);
-    weir_span_split(name, '.', &name, &(weir_span){0});
-    const char *copy = weir_arena_copy(&loader->arena, name);
-    return copy ? copy : "";
-}
-
 static void check_name(project_loader *loader, const weir_flow_options *flow) {
     weir_reporter *errors = &loader->problems.errors;
     weir_error error;
@@ -69,17 +61,16 @@ static void check_name(project_loader *loader, const weir_flow_options *flow) {
     }
 }
 
-static weir_flow_options read_options(project_loader *loader, const document *file) {
-    const weir_element *root = file->root;
+static weir_flow_options read_options(project_loader *loader, const document *file,
+                                      const weir_binder *binder, const weir_element *root) {
     weir_flow_options options = {
-        .name = name_from_path(loader, root->file),
+        .name = document_stem(loader, file),
         .file = root->file,
         .line = root->line,
         .script_memory_limit = WEIR_DEFAULT_SCRIPT_MEMORY,
     };
-    if (weir_bind(&file->binder, root, flow_properties, &options) &&
-        options.script_time_limit == 0) {
-        weir_report(file->binder.errors, root->file, root->line, "scriptTimeLimit cannot be 0");
+    if (weir_bind(binder, root, flow_properties, &options) && options.script_time_limit == 0) {
+        weir_report(binder->errors, root->file, root->line, "scriptTimeLimit cannot be 0");
     }
     if (options.script_time_limit == WEIR_NOT_GIVEN) {
         options.script_time_limit = WEIR_DEFAULT_SCRIPT_TIME;
@@ -88,16 +79,34 @@ static weir_flow_options read_options(project_loader *loader, const document *fi
     return options;
 }
 
-static void add_node(project_loader *loader, weir_flow *flow, const weir_element *element) {
-    const weir_node_type *type = weir_registry_find(loader->options.registry, element->name);
-    if (!type) {
-        weir_suggestion nearest = {.wanted = weir_span_of(element->name)};
-        weir_registry_suggest(loader->options.registry, &nearest);
-        weir_suggest(&nearest, WIRE);
-        weir_report(&loader->problems.errors, element->file, element->line,
-                    "there is no node type '%s'%s", element->name, nearest.hint);
+static void add_unknown(const project_loader *loader, weir_flow *flow, const weir_binder *binder,
+                        const weir_element *element) {
+    weir_suggestion nearest = {.wanted = weir_span_of(element->name)};
+    weir_registry_suggest(loader->options.registry, &nearest);
+    for (const subflow *each = loader->subflows; each; each = each->next) {
+        weir_suggest(&nearest, each->name);
     }
-    weir_flow_add_node(flow, type, element);
+    weir_suggest(&nearest, WIRE);
+    weir_report(binder->errors, element->file, element->line, "there is no node type '%s'%s",
+                element->name, nearest.hint);
+    weir_flow_add_node(flow, NULL, element);
+}
+
+static void add_node(project_loader *loader, weir_flow *flow, const weir_binder *binder,
+                     const weir_element *element, bool in_subflow) {
+    const weir_node_type *type = weir_registry_find(loader->options.registry, element->name);
+    subflow *called = find_subflow(loader, element->name);
+    if (in_subflow && strcmp(element->name, "Input") == 0) {
+        weir_flow_add_input(flow, element);
+    } else if (in_subflow && strcmp(element->name, "Output") == 0) {
+        weir_flow_add_output(flow, element);
+    } else if (type) {
+        weir_flow_add_node(flow, type, element);
+    } else if (called) {
+        add_call(loader, flow, binder, called, element);
+    } else if (!in_subflow || strcmp(element->name, "property") != 0) {
+        add_unknown(loader, flow, binder, element);
+    }
 }
 
 static void add_wire(const weir_binder *binder, weir_flow *flow, const weir_element *element) {
@@ -105,7 +114,21 @@ static void add_wire(const weir_binder *binder, weir_flow *flow, const weir_elem
     weir_bind(binder, element, wire_properties, &ends);
     weir_refuse_children(binder, element);
     if (ends.from && ends.to) {
-        weir_flow_add_wire(flow, ends.from, ends.to, element->line);
+        weir_flow_add_wire(flow, ends.from, ends.to, element->file, element->line);
+    }
+}
+
+void add_contents(project_loader *loader, weir_flow *flow, const weir_binder *binder,
+                  const weir_element *root) {
+    for (const weir_element *each = root->children; each; each = each->next) {
+        if (strcmp(each->name, WIRE) != 0) {
+            add_node(loader, flow, binder, each, strcmp(root->name, "subflow") == 0);
+        }
+    }
+    for (const weir_element *each = root->children; each; each = each->next) {
+        if (strcmp(each->name, WIRE) == 0) {
+            add_wire(binder, flow, each);
+        }
     }
 }
 
@@ -114,21 +137,16 @@ void load_flow_file(project_loader *loader, const char *path) {
     if (!document_load(loader, path, "flow", &file)) {
         return;
     }
-    weir_flow_options options = read_options(loader, &file);
-    weir_flow *flow = weir_flow_new(&options, &file.binder);
-    if (!flow) {
+    weir_binder binder = document_binder(loader, &file);
+    const weir_element *root = variables_fill_in(loader, &binder, file.root);
+    if (!root) {
         return;
     }
-    for (const weir_element *each = file.root->children; each; each = each->next) {
-        if (strcmp(each->name, WIRE) != 0) {
-            add_node(loader, flow, each);
-        }
+    weir_flow_options options = read_options(loader, &file, &binder, root);
+    weir_flow *flow = weir_flow_new(&options, &binder);
+    if (flow) {
+        add_contents(loader, flow, &binder, root);
+        weir_flow_finish(flow);
+        weir_buffer_append(&loader->flows, &flow, sizeof(weir_flow *));
     }
-    for (const weir_element *each = file.root->children; each; each = each->next) {
-        if (strcmp(each->name, WIRE) == 0) {
-            add_wire(&file.binder, flow, each);
-        }
-    }
-    weir_flow_finish(flow);
-    weir_buffer_append(&loader->flows, &flow, sizeof(weir_flow *));
 }

@@ -4,42 +4,57 @@
 
 #include "problems.h"
 
+typedef struct document {
+    const weir_element *root; /* its attributes have no values yet */
+    const weir_namespace *namespaces;
+} document;
+
+typedef struct subflow {
+    const char *name;
+    document file;
+    bool is_open; /* a call of it is being built */
+    struct subflow *next;
+} subflow;
+
 typedef struct project_loader {
     weir_project project;
     weir_project_options options;
     const char *folder;
     weir_arena arena;
     problem_list problems;
+    subflow *subflows;
     weir_buffer flows;      /* of weir_flow pointers */
     weir_buffer queues;     /* of weir_queue_definition */
     weir_buffer queue_uses; /* of weir_queue_use */
 } project_loader;
 
-typedef struct document {
-    weir_element *root;
-    weir_binder binder; /* with the namespace prefixes that the file declares */
-} document;
-
-/* document.c: reads an XML file whose root must have that name, and fills in its variables.
- * Returns false, having reported why, if there is nothing to go on with. */
+/* document.c: reads an XML file whose root must have that name. Returns false, having reported why,
+ * if there is nothing to go on with. */
 bool document_load(project_loader *loader, const char *path, const char *root_name,
                    document *loaded);
 
-/* variables.c: appends the text with each ${...} filled in. */
-bool variables_expand(const project_loader *loader, weir_span text, weir_buffer *expanded,
-                      weir_error *error);
+weir_binder document_binder(project_loader *loader, const document *file);
 
-/* flow_file.c and settings_file.c: the path must live as long as the project. */
+/* The file's name up to its first dot. */
+const char *document_stem(project_loader *loader, const document *file);
+
+/* variables.c: a copy of the element and all in it, with each ${...} filled in from the binder's
+ * variables. NULL if memory ran out, which is reported. */
+weir_element *variables_fill_in(const project_loader *loader, const weir_binder *binder,
+                                const weir_element *element);
+
+/* Each path must live as long as the project. Subflows are loaded before flows. */
 void load_flow_file(project_loader *loader, const char *path);
+void load_subflow_file(project_loader *loader, const char *path);
 void load_settings_file(project_loader *loader, const char *path);
 
-#define FLOW_SUFFIX ".flow.xml"
+/* flow_file.c: adds the nodes and wires in a <flow> or <subflow> whose variables are filled in. */
+void add_contents(project_loader *loader, weir_flow *flow, const weir_binder *binder,
+                  const weir_element *root);
 
-static inline bool has_flow_suffix(const char *name) {
-    weir_span whole = weir_span_of(name);
-    size_t length = sizeof FLOW_SUFFIX - 1;
-    return whole.length > length &&
-           weir_span_is_ignoring_case(weir_span_after(whole, whole.length - length), FLOW_SUFFIX);
-}
+/* subflow_file.c */
+subflow *find_subflow(const project_loader *loader, const char *name);
+void add_call(project_loader *loader, weir_flow *flow, const weir_binder *binder, subflow *called,
+              const weir_element *element);
 
 #endif

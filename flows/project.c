@@ -8,6 +8,15 @@
 #include <weir/adapter.h>
 
 #define SETTINGS_FILE "weir.xml"
+#define FLOW_SUFFIX ".flow.xml"
+#define SUBFLOW_SUFFIX ".subflow.xml"
+
+static bool has_suffix(const char *name, const char *suffix) {
+    weir_span whole = weir_span_of(name);
+    size_t length = strlen(suffix);
+    return whole.length > length &&
+           weir_span_is_ignoring_case(weir_span_after(whole, whole.length - length), suffix);
+}
 
 static bool is_folder(const char *path) {
     struct stat about;
@@ -47,10 +56,11 @@ static const char *path_in_folder(project_loader *loader, const char *name) {
 /* Names that start with a dot are editors' and file systems' own. */
 static int is_project_file(const struct dirent *entry) {
     return entry->d_name[0] != '.' &&
-           (has_flow_suffix(entry->d_name) || strcasecmp(entry->d_name, SETTINGS_FILE) == 0);
+           (has_suffix(entry->d_name, FLOW_SUFFIX) || has_suffix(entry->d_name, SUBFLOW_SUFFIX) ||
+            strcasecmp(entry->d_name, SETTINGS_FILE) == 0);
 }
 
-/* A single flow file takes only the settings from beside it. */
+/* A single flow file takes only the settings and subflows from beside it. */
 static void load_folder(project_loader *loader, bool with_flows) {
     struct dirent **entries = NULL;
     int count = scandir(loader->folder, &entries, is_project_file, alphasort);
@@ -64,10 +74,15 @@ static void load_folder(project_loader *loader, bool with_flows) {
     }
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (!has_flow_suffix(name)) {
+        if (has_suffix(name, SUBFLOW_SUFFIX)) {
+            load_subflow_file(loader, path_in_folder(loader, name));
+        } else if (!has_suffix(name, FLOW_SUFFIX)) {
             load_settings_file(loader, path_in_folder(loader, name));
-        } else if (with_flows) {
-            load_flow_file(loader, path_in_folder(loader, name));
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        if (with_flows && has_suffix(entries[i]->d_name, FLOW_SUFFIX)) {
+            load_flow_file(loader, path_in_folder(loader, entries[i]->d_name));
         }
         free(entries[i]);
     }
@@ -106,11 +121,11 @@ weir_project *weir_project_load(const weir_project_options *options, weir_error 
     loader->folder = keep(loader, &folder);
 
     bool whole_folder = is_folder(options->path);
-    if (!whole_folder) {
-        load_flow_file(loader, options->path);
-    }
     if (is_folder(loader->folder)) {
         load_folder(loader, whole_folder);
+    }
+    if (!whole_folder) {
+        load_flow_file(loader, options->path);
     }
     if (!finish(loader, error)) {
         weir_project_free(&loader->project);
@@ -123,6 +138,10 @@ void weir_project_free(weir_project *project) {
     project_loader *loader = (project_loader *)project;
     if (!loader) {
         return;
+    }
+    const weir_flow **flows = (const weir_flow **)loader->flows.data;
+    for (size_t i = 0; i < loader->flows.length / sizeof(weir_flow *); i++) {
+        weir_flow_release(flows[i]);
     }
     weir_buffer_free(&loader->problems.items);
     weir_buffer_free(&loader->flows);
@@ -141,10 +160,11 @@ static bool provide_queue(const weir_project *project, const weir_queue_use *use
     if (use->name[0] == '\0') {
         return true;
     }
-    if (project->auto_create) {
+    if (project->auto_create || use->state_records > 0) {
         weir_queue_definition definition = weir_default_queue;
         weir_span_copy(weir_span_of(use->name), definition.name, sizeof definition.name);
-        return weir_session_define(session, &definition, false, error);
+        definition.max_depth = use->state_records > 0 ? use->state_records : definition.max_depth;
+        return weir_session_define(session, &definition, use->state_records > 0, error);
     }
     weir_buffer status = {0};
     bool exists = weir_session_inquire(session, use->name, &status, error);

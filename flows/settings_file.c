@@ -153,8 +153,13 @@ void load_settings_file(project_loader *loader, const char *path) {
     if (!document_load(loader, path, "weir", &file)) {
         return;
     }
-    weir_bind(&file.binder, file.root, NULL, NULL);
-    for (const weir_element *each = file.root->children; each; each = each->next) {
-        read_element(loader, &file.binder, each);
+    weir_binder binder = document_binder(loader, &file);
+    const weir_element *root = variables_fill_in(loader, &binder, file.root);
+    if (!root) {
+        return;
+    }
+    weir_bind(&binder, root, NULL, NULL);
+    for (const weir_element *each = root->children; each; each = each->next) {
+        read_element(loader, &binder, each);
     }
 }

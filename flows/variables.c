@@ -116,7 +116,7 @@ static bool append_file(const project_loader *loader, weir_span name, weir_buffe
     return ok;
 }
 
-static bool append_variable(const project_loader *loader, weir_span reference,
+static bool append_variable(const weir_variables *variables, weir_span reference,
                             weir_buffer *expanded, weir_error *error) {
     weir_span name;
     weir_span fallback;
@@ -128,7 +128,6 @@ static bool append_variable(const project_loader *loader, weir_span reference,
                          "${%.*s} is not ${NAME}, ${NAME:-default} or ${file:path}",
                          WEIR_SPAN_ARGS(reference));
     }
-    const weir_variables *variables = loader->options.variables;
     const char *value = variables->find(variables, terminated);
     if (has_fallback && (!value || value[0] == '\0')) {
         weir_buffer_append_span(expanded, fallback);
@@ -144,8 +143,8 @@ static bool append_variable(const project_loader *loader, weir_span reference,
 }
 
 /* What a variable holds is not looked at again, so it may contain ${ itself. */
-bool variables_expand(const project_loader *loader, weir_span text, weir_buffer *expanded,
-                      weir_error *error) {
+static bool expand(const project_loader *loader, const weir_variables *variables, weir_span text,
+                   weir_buffer *expanded, weir_error *error) {
     while (text.length > 0) {
         weir_span reference;
         if (weir_span_skip(&text, "$${")) {
@@ -157,9 +156,52 @@ bool variables_expand(const project_loader *loader, weir_span text, weir_buffer 
             return weir_fail(error, WEIR_ERROR_INVALID, "a '${' has no '}'; write $${ for '${'");
         } else if (weir_span_skip(&reference, "file:")
                        ? !append_file(loader, reference, expanded, error)
-                       : !append_variable(loader, reference, expanded, error)) {
+                       : !append_variable(variables, reference, expanded, error)) {
             return false;
         }
     }
     return weir_buffer_check(expanded, error);
+}
+
+static void fill_in_value(const project_loader *loader, const weir_binder *binder, const char *file,
+                          weir_attribute *attribute) {
+    weir_buffer expanded = {0};
+    weir_error error;
+    if (!expand(loader, binder->variables, weir_span_of(attribute->written), &expanded, &error) ||
+        !(attribute->value = weir_allocated(
+              weir_arena_copy(binder->arena, weir_buffer_span(&expanded)), &error))) {
+        char cause[WEIR_ERROR_LINE_SIZE];
+        weir_report(binder->errors, file, attribute->line, "%s: %s", attribute->name,
+                    weir_error_describe(&error, cause));
+    }
+    weir_buffer_free(&expanded);
+}
+
+static void *duplicate(const weir_binder *binder, const char *file, const void *original,
+                       size_t size) {
+    void *copy = weir_arena_allocate(binder->arena, size);
+    if (!copy) {
+        weir_report(binder->errors, file, 0, "out of memory");
+    }
+    return copy ? memcpy(copy, original, size) : NULL;
+}
+
+weir_element *variables_fill_in(const project_loader *loader, const weir_binder *binder,
+                                const weir_element *element) {
+    weir_element *copy = duplicate(binder, element->file, element, sizeof *copy);
+    if (!copy) {
+        return NULL;
+    }
+    for (weir_attribute **link = &copy->attributes; *link; link = &(*link)->next) {
+        if (!(*link = duplicate(binder, element->file, *link, sizeof **link))) {
+            return NULL;
+        }
+        fill_in_value(loader, binder, element->file, *link);
+    }
+    for (weir_element **link = &copy->children; *link; link = &(*link)->next) {
+        if (!(*link = variables_fill_in(loader, binder, *link))) {
+            return NULL;
+        }
+    }
+    return copy;
 }

@@ -3,5 +3,7 @@ weir_component(weir_nodes
             mq/command.c mq/input.c mq/get.c mq/output.c mq/queue_name.c mq/reply.c mq/selection.c mq/sending.c
             routing/discard.c routing/filter.c routing/route.c routing/throw.c routing/trace.c
             routing/try_catch.c
+            state/aggregate.c state/collect.c state/deduplicate.c state/delay.c
+            state/taking.c state/timer.c
             transform/compute.c
     USES weir_engine weir_adapter weir_formats weir_message weir_queue weir_envelope weir_base)

@@ -15,5 +15,10 @@ extern const weir_node_type try_catch_type;
 extern const weir_node_type throw_type;
 extern const weir_node_type discard_type;
 extern const weir_node_type trace_type;
+extern const weir_node_type collect_type;
+extern const weir_node_type aggregate_type;
+extern const weir_node_type deduplicate_type;
+extern const weir_node_type delay_type;
+extern const weir_node_type timer_type;
 
 #endif

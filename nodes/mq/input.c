@@ -9,6 +9,7 @@ typedef struct input_config {
     mq_selection selection;
     const weir_domain *domain;
     int64_t instances;
+    const weir_template *order_by;
     bool logical_order;
     bool commit_by_group;
 } input_config;
@@ -53,6 +54,7 @@ static bool configure(weir_setup *setup, void *settings, weir_error *error) {
                          "an input takes messages one by one, so leave out -QTY");
     }
     weir_setup_instances(setup, (int)config->instances);
+    weir_setup_order_by(setup, config->order_by);
     return check_groups(setup, config, error);
 }
 
@@ -182,12 +184,19 @@ static const weir_property properties[] = {
     },
     {
         .name = "instances",
-        .help = "How many messages are handled at once. More than one gives up their order.",
+        .help =
+            "How many messages are handled at once. Without orderBy, more than one gives up their order.",
         .type = WEIR_PROPERTY_INTEGER,
         .offset = offsetof(input_config, instances),
         .fallback = "1",
         .minimum = 1,
         .maximum = 256,
+    },
+    {
+        .name = "orderBy",
+        .help = "With several instances: messages with the same key keep their order.",
+        .type = WEIR_PROPERTY_KEY,
+        .offset = offsetof(input_config, order_by),
     },
     {
         .name = "logicalOrder",

@@ -75,11 +75,16 @@ static bool adjust_descriptor(weir_context *context, const mq_sending *sending,
                              error);
 }
 
+/* An Aggregate's requests commit with its record of them, so that no reply can come first. */
+static weir_buffer *gathering(const weir_context *context, const mq_sending *sending) {
+    return sending->request ? weir_context_requests(context) : NULL;
+}
+
 static int32_t put_options(const weir_context *context, const mq_sending *sending) {
     bool joins = sending->transaction == TRANSACTION_AUTOMATIC
                      ? !sending->request && weir_context_in_transaction(context)
                      : sending->transaction == TRANSACTION_YES;
-    return (joins ? WEIR_MQPMO_SYNCPOINT : WEIR_MQPMO_NO_SYNCPOINT) |
+    return (joins || gathering(context, sending) ? WEIR_MQPMO_SYNCPOINT : WEIR_MQPMO_NO_SYNCPOINT) |
            (sending->new_msg_id || sending->request ? WEIR_MQPMO_NEW_MSG_ID : 0);
 }
 
@@ -143,6 +148,7 @@ static bool show_id_sent(weir_message *message, const weir_id *id, weir_error *e
 
 bool sending_put(weir_context *context, const mq_sending *sending, mq_destination destination,
                  weir_envelope *envelope, weir_message *message, weir_error *error) {
+    weir_savepoint before = weir_session_savepoint(weir_context_session(context));
     bool adjusted = adjust_descriptor(context, sending, message, &envelope->descriptor, error);
     bool sent =
         adjusted && put_with_retries(context, sending, destination, envelope, message, error);
@@ -154,6 +160,10 @@ bool sending_put(weir_context *context, const mq_sending *sending, mq_destinatio
             weir_context_close_queue(context);
         }
         return diverted;
+    }
+    if (gathering(context, sending)) {
+        weir_request request = {weir_context_name(context), envelope->descriptor.msg_id, before};
+        weir_buffer_append(gathering(context, sending), &request, sizeof request);
     }
     bool has_new_id = sending->new_msg_id || sending->request;
     return (!has_new_id || show_id_sent(message, &envelope->descriptor.msg_id, error)) &&

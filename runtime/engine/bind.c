@@ -1,5 +1,4 @@
 /* From settings as text to the typed members of a configuration. */
-#include "engine/graph.h"
 #include "engine/template.h"
 
 #include <inttypes.h>
@@ -125,14 +124,28 @@ static bool compile_code(setting *given, weir_source_kind kind) {
     return compile(given, &(weir_source){kind, given->value, given->file, given->line});
 }
 
-/* The file is named relative to the one that names it. */
-static bool compile_script_file(setting *given) {
+/* A file is named relative to the one that names it. */
+static void append_path(const setting *given, weir_buffer *path) {
     const char *slash = strrchr(given->file, '/');
-    bool is_relative = slash && given->attribute->value[0] != '/';
+    bool is_relative = slash && (given->value.length == 0 || given->value.data[0] != '/');
+    weir_buffer_append(path, given->file, is_relative ? (size_t)(slash + 1 - given->file) : 0);
+    weir_buffer_append_span(path, given->value);
+}
+
+static bool resolve_file(setting *given) {
+    weir_buffer path = {0};
+    weir_error error;
+    append_path(given, &path);
+    char *kept =
+        path.failed ? NULL : weir_arena_copy(given->binder->arena, weir_buffer_span(&path));
+    weir_buffer_free(&path);
+    return store_pointer(given, weir_allocated(kept, &error)) || report_failure(given, &error);
+}
+
+static bool compile_script_file(setting *given) {
     weir_buffer path = {0};
     weir_buffer text = {0};
-    weir_buffer_append(&path, given->file, is_relative ? (size_t)(slash + 1 - given->file) : 0);
-    weir_buffer_append_span(&path, given->value);
+    append_path(given, &path);
 
     weir_error error;
     weir_source source = {WEIR_SOURCE_SCRIPT, .file = weir_buffer_text(&path), .line = 1};
@@ -147,6 +160,20 @@ static bool compile_script_file(setting *given) {
 static bool compile_template(setting *given) {
     weir_source source = {WEIR_SOURCE_VALUE, given->value, given->file, given->line};
     return store_pointer(given, template_compile(given->binder, &source, &given->reporter));
+}
+
+static bool compile_key(setting *given) {
+    if (memchr(given->value.data, '{', given->value.length)) {
+        return compile_template(given);
+    }
+    weir_buffer braced = {0};
+    weir_error error;
+    weir_buffer_format(&braced, "{%.*s}", WEIR_SPAN_ARGS(given->value));
+    given->value = weir_buffer_span(&braced);
+    bool ok = weir_buffer_check(&braced, &error) ? compile_template(given)
+                                                 : report_failure(given, &error);
+    weir_buffer_free(&braced);
+    return ok;
 }
 
 static bool note_queue(setting *given) {
@@ -170,6 +197,10 @@ static bool apply(setting *given) {
         return compile_template(given);
     case WEIR_PROPERTY_QUEUE:
         return compile_template(given) && note_queue(given);
+    case WEIR_PROPERTY_KEY:
+        return compile_key(given);
+    case WEIR_PROPERTY_FILE:
+        return resolve_file(given);
     case WEIR_PROPERTY_EXPRESSION:
         return compile_code(given, WEIR_SOURCE_VALUE);
     case WEIR_PROPERTY_TEST:
@@ -182,7 +213,7 @@ static bool apply(setting *given) {
     }
 }
 
-const weir_attribute *element_attribute(const weir_element *element, const char *name) {
+const weir_attribute *weir_element_attribute(const weir_element *element, const char *name) {
     const weir_attribute *attribute = element->attributes;
     while (attribute && strcmp(attribute->name, name) != 0) {
         attribute = attribute->next;
@@ -204,7 +235,7 @@ static bool apply_default(setting *given, const weir_element *element) {
     const weir_property *property = given->property;
     given->line = element->line;
     if (property->required &&
-        !(property->alternative && element_attribute(element, property->alternative))) {
+        !(property->alternative && weir_element_attribute(element, property->alternative))) {
         weir_report(
             given->binder->errors, element->file, element->line, "<%s> needs %s'%s'", element->name,
             property->may_be_text ? "text or the attribute " : "the attribute ", property->name);
@@ -227,7 +258,7 @@ static bool bind_property(const weir_binder *binder, const weir_element *element
         .binder = binder,
         .property = property,
         .file = element->file,
-        .attribute = element_attribute(element, property->name),
+        .attribute = weir_element_attribute(element, property->name),
         .member = (char *)target + property->offset,
     };
     if (property->may_be_text) {

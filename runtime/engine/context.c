@@ -91,9 +91,10 @@ bool weir_evaluate(weir_context *context, const weir_expression *expression, wei
     node_scope view = {
         .scope.message = message,
         .scope.caught = self->caught,
+        .scope.variables = context->node->variables,
         .scope.time_limit = self->flow->about.script_time_limit,
         .scope.memory_limit = self->flow->about.script_memory_limit,
-        .scope.propagate = is_input(context->node) ? NULL : propagate_by_name,
+        .scope.propagate = self->receiving ? NULL : propagate_by_name,
         .scope.log = log_for_script,
         .context = context,
     };
@@ -104,6 +105,19 @@ bool weir_evaluate(weir_context *context, const weir_expression *expression, wei
 
 const weir_clock *weir_context_clock(const weir_context *context) {
     return context->worker->engine->options.clock;
+}
+
+const char *weir_context_name(const weir_context *context) {
+    return context->node->local_name;
+}
+
+int weir_context_input(const weir_context *context) {
+    return context->input;
+}
+
+bool weir_context_sleep(weir_context *context, int64_t duration, weir_error *error) {
+    weir_waiter *waiter = &context->worker->waiter;
+    return waiter->wait(waiter, weir_deadline_after(weir_context_clock(context), duration), error);
 }
 
 void *weir_context_state(const weir_context *context) {

@@ -3,10 +3,6 @@
 
 #include <stdio.h>
 
-enum {
-    TERMINAL_OUT
-};
-
 static weir_message *message_at(const worker *self, size_t index) {
     size_t count = self->messages.length / sizeof(weir_message *);
     return index < count ? ((weir_message **)self->messages.data)[index] : NULL;
@@ -31,19 +27,75 @@ static void free_messages(worker *self) {
     weir_buffer_clear(&self->messages);
 }
 
-/* Sends each message to `out`, or with a cause to `failure`, until one fails. */
-static bool send_all(weir_context *input, const weir_error *cause, weir_error *error) {
+static bool send_one(weir_context *input, weir_error *error) {
     worker *self = input->worker;
     const flow_node *node = input->node;
+    if (self->resent_to != NO_TERMINAL) {
+        return propagate_to(self, node, self->resent_to, self->message, error);
+    }
+    return weir_propagate_or_catch(input, self->intake.terminal, node->catcher, self->message,
+                                   error);
+}
+
+/* Sends each message on its way, or with a cause to `failure`, until one fails. */
+static bool send_each(weir_context *input, const weir_error *cause, weir_error *error) {
+    worker *self = input->worker;
     bool ok = true;
     for (size_t i = 0; ok && message_at(self, i); i++) {
         self->message = message_at(self, i);
-        ok = cause ? propagate_caught(input, node->failure, self->message, cause, error)
-                   : weir_propagate_or_catch(input, TERMINAL_OUT, node->catcher, self->message,
-                                             error);
+        ok = cause ? propagate_caught(input, input->node->failure, self->message, cause, error)
+                   : send_one(input, error);
         self->abandoning = false;
     }
     return ok;
+}
+
+/* Starts each message afresh, as a new get would, with that many more backouts. */
+static bool renew_messages(worker *self, int backouts, weir_error *error) {
+    for (size_t i = 0; (self->message = message_at(self, i)); i++) {
+        weir_envelope envelope;
+        if (!weir_message_save(self->message, &envelope, error)) {
+            return false;
+        }
+        envelope.descriptor.backout_count += backouts;
+        weir_message *renewed = weir_message_new(self->workspace, error);
+        bool ok = renewed &&
+                  weir_message_load(renewed, &envelope, weir_message_domain(self->message), error);
+        weir_envelope_release(&envelope);
+        weir_message_free(ok ? self->message : renewed);
+        if (!ok) {
+            return false;
+        }
+        ((weir_message **)self->messages.data)[i] = renewed;
+    }
+    return true;
+}
+
+static bool is_ordered(const worker *self) {
+    return self->input->order_by && self->input->instances > 1;
+}
+
+/* Such a message would lose its turn, or be lost, if it went back to where it came from. */
+static bool runs_again_in_place(const worker *self) {
+    return is_ordered(self) || !self->intake.transactional;
+}
+
+/* `taken` is the point in the unit of work just after the input's get. */
+static bool send_all(weir_context *input, weir_savepoint taken, const weir_error *cause,
+                     weir_error *error) {
+    worker *self = input->worker;
+    while (!send_each(input, cause, error)) {
+        if (!self->must_restart || !runs_again_in_place(self)) {
+            return false;
+        }
+        self->must_restart = false;
+        weir_session_rollback(self->session, taken, WEIR_BACKOUT_UNCOUNTED);
+        key_locks_release(self);
+        if (!renew_messages(self, 0, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Only the move is tried again, for as long as it takes: the flow has had its turns. */
@@ -67,14 +119,13 @@ static bool set_aside(weir_context *input, const weir_error *cause, weir_error *
     return false;
 }
 
-/* `taken` is the point in the unit of work just after the input's get. */
 static bool give_up(weir_context *input, weir_savepoint taken, const weir_error *cause,
                     weir_error *error) {
     worker *self = input->worker;
     weir_session_rollback(self->session, taken, WEIR_BACKOUT_COUNTED);
     if (is_wired(input->node, input->node->failure) && !weir_error_is(cause, WEIR_ERROR_STOPPING)) {
         context_log_error(input, WEIR_LOG_ERROR, "sent to the input's failure terminal", cause);
-        if (send_all(input, cause, error)) {
+        if (send_all(input, taken, cause, error)) {
             return true;
         }
         if (weir_error_is(error, WEIR_ERROR_STOPPING) && self->intake.transactional) {
@@ -86,65 +137,112 @@ static bool give_up(weir_context *input, weir_savepoint taken, const weir_error 
     return set_aside(input, cause, error);
 }
 
-static bool roll_back_for_retry(weir_context *input, const weir_error *cause) {
-    worker *self = input->worker;
+static void log_retry(weir_context *input, const weir_error *cause) {
+    const weir_intake *intake = &input->worker->intake;
     char outcome[64];
-    snprintf(outcome, sizeof outcome, "attempt %d of %d rolled back", self->intake.attempt,
-             self->intake.last_attempt);
+    snprintf(outcome, sizeof outcome, "attempt %d of %d rolled back", intake->attempt,
+             intake->last_attempt);
     context_log_error(input, WEIR_LOG_WARNING, outcome, cause);
-    weir_session_rollback(self->session, WEIR_WHOLE_UNIT, WEIR_BACKOUT_COUNTED);
-    return true;
 }
 
 /* Leaves the unit of work ready to commit, or fails. */
 static bool run_flow(weir_context *input, weir_error *error) {
     worker *self = input->worker;
-    const weir_intake *intake = &self->intake;
+    weir_intake *intake = &self->intake;
     weir_savepoint taken = weir_session_savepoint(self->session);
-    if (send_all(input, NULL, error)) {
-        return true;
+    while (!send_all(input, taken, NULL, error)) {
+        if (intake->transactional && weir_error_is(error, WEIR_ERROR_STOPPING)) {
+            return false;
+        }
+        weir_error cause = *error;
+        if (!intake->transactional || intake->attempt >= intake->last_attempt) {
+            return give_up(input, taken, &cause, error);
+        }
+        log_retry(input, &cause);
+        if (!runs_again_in_place(self)) {
+            weir_session_rollback(self->session, WEIR_WHOLE_UNIT, WEIR_BACKOUT_COUNTED);
+            return true;
+        }
+        weir_session_rollback(self->session, taken, WEIR_BACKOUT_COUNTED);
+        intake->attempt++;
+        if (!renew_messages(self, 1, error)) {
+            return false;
+        }
     }
-    if (intake->transactional && weir_error_is(error, WEIR_ERROR_STOPPING)) {
-        return false;
-    }
-    weir_error cause = *error;
-    if (intake->transactional && intake->attempt < intake->last_attempt) {
-        return roll_back_for_retry(input, &cause);
-    }
-    return give_up(input, taken, &cause, error);
+    return true;
 }
 
 static bool receive(weir_context *input, weir_error *error) {
     worker *self = input->worker;
     const flow_node *node = input->node;
-    self->intake = (weir_intake){0};
     self->reason = WAIT_FOR_INPUT;
+    self->receiving = true;
     bool ok = node->type->receive(input, node->config, self->message, &self->intake, error);
+    self->receiving = false;
     self->reason = WAIT_IN_FLOW;
     return ok;
 }
 
+static bool await_key(weir_context *input, weir_error *error) {
+    worker *self = input->worker;
+    weir_buffer key = {0};
+    weir_message *view = weir_message_fork_with(self->message, input->node->namespaces, error);
+    self->receiving = true;
+    bool ok = view && weir_template_render(input, input->node->order_by, view, weir_escape_display,
+                                           &key, error);
+    self->receiving = false;
+    weir_message_free(view);
+    if (!ok) {
+        weir_error_prefix(error, "orderBy");
+    }
+    ok = ok && order_await_key(self, weir_buffer_span(&key), error);
+    weir_buffer_free(&key);
+    return ok;
+}
+
+static bool receive_in_order(weir_context *input, weir_error *error) {
+    worker *self = input->worker;
+    if (!order_await_turn(self, error)) {
+        return false;
+    }
+    bool ok = receive(input, error);
+    order_take_ticket(self);
+    return ok && (self->intake.attempt == 0 || await_key(input, error));
+}
+
+/* What a node with timers could not put together is not fit for its failure terminal either. */
 static bool receive_and_run(weir_context *input, weir_error *error) {
     worker *self = input->worker;
-    if (receive(input, error)) {
+    if (is_ordered(self) ? receive_in_order(input, error) : receive(input, error)) {
         return self->intake.attempt == 0 || run_flow(input, error);
     }
-    if (self->intake.attempt == 0) {
+    if (self->intake.attempt == 0 ||
+        (self->intake.transactional && weir_error_is(error, WEIR_ERROR_STOPPING))) {
         return false;
     }
     weir_context_blame(input, error);
     weir_error cause = *error;
-    return give_up(input, weir_session_savepoint(self->session), &cause, error);
+    return is_input(input->node)
+               ? give_up(input, weir_session_savepoint(self->session), &cause, error)
+               : set_aside(input, &cause, error);
 }
 
 bool deliver_next(worker *self, weir_error *error) {
     weir_context *input = &self->contexts[self->input->index];
+    self->intake = (weir_intake){0};
+    self->resent_to = NO_TERMINAL;
+    self->must_restart = false;
     bool ok = (self->message = weir_context_add_message(input, error)) &&
               receive_and_run(input, error) &&
               weir_session_commit(self->session, WEIR_WHOLE_UNIT, error);
     if (!ok) {
         weir_session_rollback(self->session, WEIR_WHOLE_UNIT, WEIR_BACKOUT_UNCOUNTED);
     }
+    key_locks_release(self);
+    if (is_ordered(self)) {
+        order_leave(self, ok);
+    }
+    weir_envelopes_release(&self->taken);
     free_messages(self);
     return ok;
 }

@@ -13,10 +13,13 @@ static size_t assign_workers(weir_engine *engine) {
     for (size_t i = 0; i < engine->options.flow_count; i++) {
         const weir_flow *flow = engine->options.flows[i];
         for (const flow_node *node = flow->nodes; node; node = node->next) {
-            for (int n = 0; is_input(node) && n < node->instances; n++, count++) {
+            for (int n = 0; has_workers(node) && n < node->instances; n++, count++) {
                 if (engine->workers) {
                     engine->workers[count] =
-                        (worker){.engine = engine, .flow = flow, .input = node};
+                        (worker){.engine = engine,
+                                 .flow = flow,
+                                 .input = node,
+                                 .first_peer = &engine->workers[count - (size_t)n]};
                     pthread_cond_init(&engine->workers[count].signal, NULL);
                 }
             }

@@ -1,15 +1,12 @@
 /* Making a flow's nodes from their types and settings. */
 #include "engine/graph.h"
-#include "engine/template.h"
+
+#include <stdio.h>
+#include <utlist.h>
 
 enum {
-    LONGEST_NAME = 64
-};
-
-struct weir_setup {
-    weir_flow *flow;
-    flow_node *node;
-    const weir_element *settings;
+    LONGEST_NAME = 64,
+    MOST_NODES = 10000,
 };
 
 bool weir_name_check(weir_span name, weir_error *error) {
@@ -47,110 +44,10 @@ const weir_flow_options *weir_flow_about(const weir_flow *flow) {
 
 flow_node *flow_find_node(const weir_flow *flow, weir_span name) {
     flow_node *node = flow->nodes;
-    while (node && !weir_span_is(name, node->name)) {
+    while (node && (node->call != flow->call || !weir_span_is(name, node->local_name))) {
         node = node->next;
     }
     return node;
-}
-
-static int terminal_number(const flow_node *node, weir_span name) {
-    for (int i = 0; i < node->terminal_count; i++) {
-        if (weir_span_is(name, node->terminals[i].name)) {
-            return i;
-        }
-    }
-    return NO_TERMINAL;
-}
-
-int node_find_terminal(const flow_node *node, weir_span name, weir_error *error) {
-    int found = terminal_number(node, name);
-    if (found == NO_TERMINAL) {
-        weir_suggestion nearest = {.wanted = name};
-        weir_buffer list = {0};
-        for (int i = 0; i < node->terminal_count; i++) {
-            weir_suggest(&nearest, node->terminals[i].name);
-            weir_buffer_format(&list, "%s%s", i > 0 ? ", " : "", node->terminals[i].name);
-        }
-        weir_error_set(error, WEIR_ERROR_INVALID, "%s '%s' has no terminal '%.*s' (it has %s)%s",
-                       node->type->name, node->name, WEIR_SPAN_ARGS(name), weir_buffer_text(&list),
-                       nearest.hint);
-        weir_buffer_free(&list);
-    }
-    return found;
-}
-
-/* The array doubles whenever its count reaches a power of two. */
-static bool add_terminal(weir_setup *setup, weir_span name, bool may_be_unwired, int *terminal,
-                         weir_error *error) {
-    weir_arena *arena = setup->flow->binder->arena;
-    flow_node *node = setup->node;
-    size_t count = (size_t)node->terminal_count;
-    if ((count & (count - 1)) == 0) {
-        node_terminal *grown = weir_arena_allocate(arena, (2 * count + 1) * sizeof *grown);
-        if (!grown) {
-            return weir_fail_memory(error);
-        }
-        node->terminals = count > 0 ? memcpy(grown, node->terminals, count * sizeof *grown) : grown;
-    }
-    const char *copy = weir_arena_copy(arena, name);
-    if (!copy) {
-        return weir_fail_memory(error);
-    }
-    node->terminals[count] = (node_terminal){.name = copy, .may_be_unwired = may_be_unwired};
-    *terminal = node->terminal_count++;
-    return true;
-}
-
-bool weir_setup_terminal(weir_setup *setup, weir_span name, int *terminal, weir_error *error) {
-    if (weir_span_is(name, "failure") || weir_span_is(name, "in")) {
-        return weir_fail(error, WEIR_ERROR_INVALID,
-                         "every node has a terminal '%.*s' of its own; choose another name",
-                         WEIR_SPAN_ARGS(name));
-    }
-    *terminal = terminal_number(setup->node, name);
-    return *terminal != NO_TERMINAL ||
-           (weir_name_check(name, error) && add_terminal(setup, name, false, terminal, error));
-}
-
-bool weir_setup_is_given(const weir_setup *setup, const char *property) {
-    return element_attribute(setup->settings, property) != NULL;
-}
-
-const weir_template *weir_setup_queue(weir_setup *setup, const char *queue_manager,
-                                      const char *name, weir_error *error) {
-    const weir_binder *binder = setup->flow->binder;
-    weir_queue_use use = {
-        .name = weir_arena_copy(binder->arena, weir_span_of(name)),
-        .file = setup->node->file,
-        .line = setup->node->line,
-        .queue_manager = weir_arena_copy(binder->arena, weir_span_of(queue_manager)),
-    };
-    if (!use.name || !use.queue_manager) {
-        return weir_allocated(NULL, error);
-    }
-    weir_buffer_append(binder->queue_uses, &use, sizeof use);
-    return weir_allocated(template_of_text(binder->arena, use.name), error);
-}
-
-void weir_setup_instances(weir_setup *setup, int instances) {
-    setup->node->instances = instances;
-}
-
-void weir_setup_awaits_flows(weir_setup *setup) {
-    setup->flow->awaits_flows = true;
-}
-
-static bool add_declared_terminals(weir_setup *setup, weir_error *error) {
-    flow_node *node = setup->node;
-    int number = 0;
-    for (const weir_terminal *each = node->type->terminals; each && each->name; each++) {
-        if (!add_terminal(setup, weir_span_of(each->name), each->may_be_unwired, &number, error)) {
-            return false;
-        }
-    }
-    return add_terminal(setup, WEIR_SPAN("failure"), true, &node->failure, error) &&
-           (!is_input(node) ||
-            add_terminal(setup, WEIR_SPAN("catch"), true, &node->catcher, error));
 }
 
 static bool bind_child_list(const weir_binder *binder, const weir_element *element,
@@ -199,8 +96,7 @@ static bool bind_children(const weir_binder *binder, const weir_element *element
     return ok;
 }
 
-/* `settings` is the element without its name. */
-static bool configure_node(weir_flow *flow, flow_node *node, const weir_element *settings) {
+bool flow_configure_node(weir_flow *flow, flow_node *node, const weir_element *settings) {
     const weir_binder *binder = flow->binder;
     const weir_node_type *type = node->type;
     weir_setup setup = {.flow = flow, .node = node, .settings = settings};
@@ -213,7 +109,7 @@ static bool configure_node(weir_flow *flow, flow_node *node, const weir_element 
     bound &= bind_children(binder, settings, type->children, config);
 
     weir_error error;
-    if (!add_declared_terminals(&setup, &error) ||
+    if (!setup_declared_terminals(&setup, &error) ||
         (bound && type->configure && !type->configure(&setup, config, &error))) {
         weir_report(binder->errors, node->file, node->line, "%s '%s': %s", type->name, node->name,
                     error.text);
@@ -265,29 +161,64 @@ static bool check_node_name(const weir_flow *flow, const weir_element *element,
     return !namesake;
 }
 
-void weir_flow_add_node(weir_flow *flow, const weir_node_type *type, const weir_element *element) {
+static const char *qualify(const weir_flow *flow, const char *name, const weir_element *element) {
+    if (!flow->call) {
+        return name;
+    }
+    size_t size = strlen(flow->call->name) + strlen(name) + sizeof "/";
+    char *qualified = allocate(flow->binder, size, element->file, element->line);
+    if (qualified) {
+        snprintf(qualified, size, "%s/%s", flow->call->name, name);
+    }
+    return qualified ? qualified : name;
+}
+
+flow_node *flow_new_node(weir_flow *flow, const weir_node_type *type, const weir_element *element,
+                         const char *default_name, weir_element *settings) {
+    if (flow->node_count == MOST_NODES) {
+        weir_report(flow->binder->errors, flow->about.file, flow->about.line,
+                    "with its subflows, flow '%s' has more than %d nodes", flow->about.name,
+                    MOST_NODES);
+        return NULL;
+    }
     flow_node *node = allocate(flow->binder, sizeof *node, element->file, element->line);
     if (!node) {
-        return;
+        return NULL;
     }
-    weir_element settings;
-    const weir_attribute *name = separate_name(flow->binder, element, &settings);
+    weir_attribute usual = {.value = default_name, .line = element->line};
+    const weir_attribute *name = separate_name(flow->binder, element, settings);
+    name = !name && default_name ? &usual : name;
     bool named = (type || name) && check_node_name(flow, element, name);
     *node = (flow_node){
-        .name = named ? name->value : "",
+        .name = qualify(flow, named ? name->value : "", element),
+        .local_name = named ? name->value : "",
+        .call = flow->call,
         .type = type,
         .namespaces = flow->binder->namespaces,
+        .variables = flow->binder->variables,
         .file = element->file,
         .line = element->line,
         .index = flow->node_count++,
+        .broken = !named || !type,
         .catcher = NO_TERMINAL,
         .instances = 1,
     };
-    node->broken = !type || !configure_node(flow, node, &settings) || !named;
+    LL_APPEND(flow->nodes, node);
+    return node;
+}
 
-    flow_node **link = &flow->nodes;
-    while (*link) {
-        link = &(*link)->next;
+void weir_flow_add_node(weir_flow *flow, const weir_node_type *type, const weir_element *element) {
+    weir_element settings;
+    flow_node *node = flow_new_node(flow, type, element, NULL, &settings);
+    if (node && type) {
+        node->broken |= !flow_configure_node(flow, node, &settings);
     }
-    *link = node;
+}
+
+void weir_flow_release(const weir_flow *flow) {
+    for (const flow_node *node = flow->nodes; node; node = node->next) {
+        if (node->config && node->type->release_config) {
+            node->type->release_config(node->config);
+        }
+    }
 }

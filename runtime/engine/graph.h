@@ -12,6 +12,7 @@ typedef struct flow_node flow_node;
 
 typedef struct flow_wire {
     const flow_node *target;
+    int input;
     struct flow_wire *next;
 } flow_wire;
 
@@ -21,43 +22,88 @@ typedef struct node_terminal {
     flow_wire *wires; /* in the order of the file */
 } node_terminal;
 
-struct flow_node {
+typedef struct node_input {
     const char *name;
+    const flow_node *port; /* of a subflow's call: its Input */
+    struct node_input *next;
+} node_input;
+
+struct flow_node {
+    const char *name;           /* after those of the calls that it is inside, as in call/node */
+    const char *local_name;     /* as its own file has it */
+    flow_node *call;            /* that it is inside, or NULL */
     const weir_node_type *type; /* NULL if unknown */
-    const void *config;
+    void *config;
     const weir_namespace *namespaces;
+    const weir_variables *variables;
     const char *file;
     int line;
     size_t index; /* in the flow */
     bool broken;  /* an error was reported, and its terminals may not all be known */
 
+    node_input *inputs;
     node_terminal *terminals;
     int terminal_count;
     int failure;
     int catcher; /* an input's `catch` */
     int instances;
+    const weir_template *order_by;
+    const char *state_queue;
+    const weir_binder *outer_binder; /* of a call, while it is being built */
     flow_node *next;
 };
 
 struct weir_flow {
     weir_flow_options about;
     const weir_binder *binder; /* while it is being built */
+    flow_node *call;           /* that is being built, or NULL */
     flow_node *nodes;
     size_t node_count;
     bool awaits_flows;
 };
 
-static inline bool is_input(const flow_node *node) {
+struct weir_setup {
+    weir_flow *flow;
+    flow_node *node;
+    const weir_element *settings; /* the element without its name */
+};
+
+static inline bool has_workers(const flow_node *node) {
     return node->type && node->type->receive;
+}
+
+static inline bool is_input(const flow_node *node) {
+    return has_workers(node) && !node->type->process;
+}
+
+static inline bool is_call(const flow_node *node) {
+    return node->inputs && node->inputs->port;
+}
+
+/* Whether the node is the call, or lies within it. */
+static inline bool is_within(const flow_node *node, const flow_node *call) {
+    while (node && node != call) {
+        node = node->call;
+    }
+    return node != NULL;
 }
 
 static inline bool is_wired(const flow_node *node, int terminal) {
     return node->terminals[terminal].wires != NULL;
 }
 
-const weir_attribute *element_attribute(const weir_element *element, const char *name);
-
+/* Among those of the file that is being built. */
 flow_node *flow_find_node(const weir_flow *flow, weir_span name);
+
+/* A named node with nothing configured, and its other settings; NULL after reporting why not. */
+flow_node *flow_new_node(weir_flow *flow, const weir_node_type *type, const weir_element *element,
+                         const char *default_name, weir_element *settings);
+
+/* Gives the node its terminals and configuration. */
+bool flow_configure_node(weir_flow *flow, flow_node *node, const weir_element *settings);
+
+bool setup_declared_terminals(weir_setup *setup, weir_error *error);
+bool setup_add_input(weir_setup *setup, const char *name, const flow_node *port, weir_error *error);
 
 /* NO_TERMINAL, with an error that gives the nearest, if there is none of that name. */
 int node_find_terminal(const flow_node *node, weir_span name, weir_error *error);

@@ -20,12 +20,24 @@ bool propagate_caught(weir_context *context, int terminal, weir_message *message
     return ok;
 }
 
+static void forget_requests(weir_buffer *requests, weir_savepoint since) {
+    const weir_request *sent = (const weir_request *)requests->data;
+    size_t count = requests->length / sizeof *sent;
+    while (count > 0 && sent[count - 1].put >= since) {
+        count--;
+    }
+    requests->length = count * sizeof *sent;
+}
+
 /* Kept out of line, so that the copy of the error takes stack only when there is one. */
 __attribute__((noinline)) static bool handle(weir_context *context, int terminal,
                                              weir_message *message, weir_savepoint start,
                                              weir_error *error) {
     weir_error caught = *error;
     weir_session_rollback(context->worker->session, start, WEIR_BACKOUT_COUNTED);
+    if (context->worker->requests) {
+        forget_requests(context->worker->requests, start);
+    }
     return propagate_caught(context, terminal, message, &caught, error);
 }
 
@@ -48,9 +60,11 @@ static bool visit(weir_context *context, weir_message *message, weir_error *erro
     if (process(context, message, error)) {
         return true;
     }
-    if (self->failed_downstream) {
+    /* A subflow's own errors are those of the nodes inside it. */
+    if (self->failed_downstream && !(is_call(node) && is_within(self->failed_at, node))) {
         return false;
     }
+    self->failed_at = self->failed_downstream ? self->failed_at : node;
     weir_context_blame(context, error);
     if (!is_wired(node, node->failure) || !may_handle(self, error)) {
         return false;
@@ -68,6 +82,15 @@ static bool fail_too_deep(weir_context *context, weir_error *error) {
                      DEEPEST_PATH);
 }
 
+bool propagate_to(worker *self, const flow_node *node, int input, weir_message *message,
+                  weir_error *error) {
+    weir_context *context = &self->contexts[node->index];
+    context->input = input;
+    bool ok = visit(context, message, error);
+    self->failed_downstream = !ok;
+    return ok;
+}
+
 bool weir_propagate(weir_context *context, int terminal, weir_message *message, weir_error *error) {
     worker *self = context->worker;
     const node_terminal *outlet = &context->node->terminals[terminal];
@@ -83,10 +106,9 @@ bool weir_propagate(weir_context *context, int terminal, weir_message *message, 
     bool ok = true;
     self->depth++;
     for (const flow_wire *wire = outlet->wires; ok && wire; wire = wire->next) {
-        ok = visit(&self->contexts[wire->target->index], message, error);
+        ok = propagate_to(self, wire->target, wire->input, message, error);
     }
     self->depth--;
-    self->failed_downstream = !ok;
     return ok;
 }
 
@@ -101,6 +123,20 @@ bool weir_propagate_or_catch(weir_context *context, int attempt, int handler, we
         self->abandoning = false;
     }
     weir_context_blame(context, error);
-    return is_wired(context->node, handler) && may_handle(self, error) &&
+    return handler != NO_TERMINAL && is_wired(context->node, handler) && may_handle(self, error) &&
            handle(context, handler, message, start, error);
+}
+
+bool weir_propagate_requests(weir_context *context, int terminal, weir_message *message,
+                             weir_buffer *requests, weir_error *error) {
+    worker *self = context->worker;
+    weir_buffer *outer = self->requests;
+    self->requests = requests;
+    bool ok = weir_propagate(context, terminal, message, error);
+    self->requests = outer;
+    return ok && weir_buffer_check(requests, error);
+}
+
+weir_buffer *weir_context_requests(const weir_context *context) {
+    return context->worker->requests;
 }

@@ -11,10 +11,10 @@ static bool check_type(const weir_node_type *type, weir_error *error) {
         return weir_fail(error, WEIR_ERROR_INVALID, "a node type has ABI %d, and this Weir has %d",
                          type->abi, WEIR_NODE_ABI);
     }
-    bool is_input = type->receive && type->set_aside && type->terminals && type->terminals->name;
-    if (is_input == (type->process != NULL)) {
+    bool can_receive = type->set_aside && type->terminals && type->terminals->name;
+    if (type->receive ? !can_receive : !type->process) {
         return weir_fail(error, WEIR_ERROR_INVALID,
-                         "node type %s needs either process, or receive, set_aside and a terminal",
+                         "node type %s needs process, or receive with set_aside and a terminal",
                          type->name);
     }
     return true;

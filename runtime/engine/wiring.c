@@ -3,8 +3,14 @@
 
 #include <utlist.h>
 
+typedef struct wire_place {
+    const char *file;
+    int line;
+} wire_place;
+
 /* Finds the node of "node" or "node.terminal". Without a terminal, `*terminal` is left as it is. */
-static flow_node *find_end(const weir_flow *flow, const char *end, weir_span *terminal, int line) {
+static flow_node *find_end(const weir_flow *flow, const char *end, weir_span *terminal,
+                           const wire_place *place) {
     weir_span name;
     weir_span after;
     if (weir_span_split(weir_span_trim(weir_span_of(end)), '.', &name, &after)) {
@@ -14,9 +20,11 @@ static flow_node *find_end(const weir_flow *flow, const char *end, weir_span *te
     if (!found) {
         weir_suggestion nearest = {.wanted = name};
         for (const flow_node *node = flow->nodes; node; node = node->next) {
-            weir_suggest(&nearest, node->name);
+            if (node->call == flow->call) {
+                weir_suggest(&nearest, node->local_name);
+            }
         }
-        weir_report(flow->binder->errors, flow->about.file, line, "there is no node '%.*s'%s",
+        weir_report(flow->binder->errors, place->file, place->line, "there is no node '%.*s'%s",
                     WEIR_SPAN_ARGS(name), nearest.hint);
     }
     return found;
@@ -27,53 +35,76 @@ static bool has_all_terminals(const flow_node *node) {
     return node->type && !(node->broken && node->type->adds_terminals);
 }
 
-static node_terminal *find_source(const weir_flow *flow, const char *from, int line) {
+static node_terminal *find_source(const weir_flow *flow, const char *from,
+                                  const wire_place *place) {
     weir_span name = WEIR_SPAN("out");
-    flow_node *node = find_end(flow, from, &name, line);
+    flow_node *node = find_end(flow, from, &name, place);
     if (!node || !has_all_terminals(node)) {
         return NULL;
     }
     weir_error error;
     int terminal = node_find_terminal(node, name, &error);
     if (terminal == NO_TERMINAL) {
-        weir_report(flow->binder->errors, flow->about.file, line, "%s", error.text);
+        weir_report(flow->binder->errors, place->file, place->line, "%s", error.text);
         return NULL;
     }
     return &node->terminals[terminal];
 }
 
-static const flow_node *find_target(const weir_flow *flow, const char *to, int line) {
-    weir_span name = WEIR_SPAN("in");
-    const flow_node *node = find_end(flow, to, &name, line);
-    if (node && is_input(node)) {
-        weir_report(flow->binder->errors, flow->about.file, line,
-                    "%s '%s' is an input: no wire can lead to it", node->type->name, node->name);
-    } else if (node && !weir_span_is(name, "in")) {
-        weir_report(flow->binder->errors, flow->about.file, line,
-                    "'%s' has no input terminal '%.*s'; a wire leads to 'in'", node->name,
-                    WEIR_SPAN_ARGS(name));
+/* A node with a single input is wired to by its name alone, whatever that input is called. */
+static int find_input(const weir_flow *flow, const flow_node *node, weir_span name,
+                      const wire_place *place) {
+    bool is_sole = name.data == NULL && !node->inputs->next;
+    weir_suggestion nearest = {.wanted = name.data ? name : WEIR_SPAN("in")};
+    weir_buffer list = {0};
+    int number = 0;
+    const node_input *input = node->inputs;
+    for (; input && !is_sole && !weir_span_is(nearest.wanted, input->name); input = input->next) {
+        weir_suggest(&nearest, input->name);
+        weir_buffer_format(&list, "%s%s", number++ > 0 ? ", " : "", input->name);
     }
-    return node;
+    if (!input) {
+        weir_report(flow->binder->errors, place->file, place->line,
+                    "'%s' has no input terminal '%.*s' (it has %s)%s", node->name,
+                    WEIR_SPAN_ARGS(nearest.wanted), weir_buffer_text(&list), nearest.hint);
+    }
+    weir_buffer_free(&list);
+    return number;
 }
 
-void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, int line) {
+static flow_wire find_target(const weir_flow *flow, const char *to, const wire_place *place) {
+    weir_span name = {0};
+    flow_wire wire = {.target = find_end(flow, to, &name, place)};
+    const flow_node *node = wire.target;
+    if (node && node->inputs) {
+        wire.input = find_input(flow, node, name, place);
+    } else if (node && !node->broken) {
+        weir_report(flow->binder->errors, place->file, place->line,
+                    "%s '%s' is an input: no wire can lead to it", node->type->name, node->name);
+    }
+    return wire;
+}
+
+void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, const char *file,
+                        int line) {
     const weir_binder *binder = flow->binder;
-    node_terminal *source = find_source(flow, from, line);
-    const flow_node *target = find_target(flow, to, line);
+    const wire_place *place = &(wire_place){file, line};
+    node_terminal *source = find_source(flow, from, place);
+    flow_wire added = find_target(flow, to, place);
     if (!source) {
         return;
     }
     flow_wire *wire = NULL;
-    LL_SEARCH_SCALAR(source->wires, wire, target, target);
-    if (wire && target) {
-        weir_report(binder->warnings, flow->about.file, line,
+    LL_SEARCH_SCALAR(source->wires, wire, target, added.target);
+    if (wire && added.target && wire->input == added.input) {
+        weir_report(binder->warnings, place->file, place->line,
                     "'%s' is already wired to '%s', so each message will go there twice", from, to);
     }
     if (!(wire = weir_arena_allocate_zeroed(binder->arena, sizeof *wire))) {
-        weir_report(binder->errors, flow->about.file, line, "out of memory");
+        weir_report(binder->errors, place->file, place->line, "out of memory");
         return;
     }
-    wire->target = target;
+    *wire = added;
     LL_APPEND(source->wires, wire);
 }
 

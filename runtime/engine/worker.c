@@ -18,12 +18,16 @@ static void set_resting(worker *self, bool resting) {
 
 /* The worker counts as busy from this moment, so that the engine is never seen idle while a
  * message is on its way from one flow to another. */
-static void wake(weir_waiter *waiter) {
-    worker *self = (worker *)waiter;
-    pthread_mutex_lock(&self->engine->lock);
+void worker_wake_locked(worker *self) {
     self->woken = true;
     set_resting(self, false);
     pthread_cond_signal(&self->signal);
+}
+
+static void wake(weir_waiter *waiter) {
+    worker *self = (worker *)waiter;
+    pthread_mutex_lock(&self->engine->lock);
+    worker_wake_locked(self);
     pthread_mutex_unlock(&self->engine->lock);
 }
 
@@ -32,28 +36,47 @@ static int64_t time_allowed(const worker *self) {
     if (!self->stopping) {
         return WEIR_FOREVER;
     }
-    bool is_work_in_flight = self->reason == WAIT_IN_FLOW || !self->intake.transactional;
+    bool is_work_in_flight = self->reason == WAIT_IN_FLOW || self->reason == WAIT_FOR_PEER ||
+                             !self->intake.transactional;
     return is_work_in_flight && self->intake.attempt > 0
                ? weir_time_until(self->engine->options.clock, self->stop_deadline)
                : 0;
 }
 
-static bool wait_until(weir_waiter *waiter, int64_t deadline, weir_error *error) {
-    worker *self = (worker *)waiter;
+static bool sleep_locked(worker *self, int64_t deadline, weir_error *error) {
     weir_engine *engine = self->engine;
-    pthread_mutex_lock(&engine->lock);
     int64_t allowed = 0;
     int64_t left = 0;
     while ((allowed = time_allowed(self)) > 0 && !self->woken &&
            (left = weir_time_until(engine->options.clock, deadline)) > 0) {
-        set_resting(self, self->reason == WAIT_FOR_INPUT || self->reason == WAIT_ON_FAULT);
+        set_resting(self, self->reason != WAIT_IN_FLOW && self->reason != WAIT_TO_RETRY);
         weir_condition_wait(&self->signal, &engine->lock, left < allowed ? left : allowed);
     }
     self->woken = false;
     set_resting(self, false);
-    pthread_mutex_unlock(&engine->lock);
     return allowed > 0 ||
            weir_fail(error, WEIR_ERROR_STOPPING, "Weir was stopped while the message was waiting");
+}
+
+static bool wait_until(weir_waiter *waiter, int64_t deadline, weir_error *error) {
+    worker *self = (worker *)waiter;
+    pthread_mutex_lock(&self->engine->lock);
+    bool ok = sleep_locked(self, deadline, error);
+    pthread_mutex_unlock(&self->engine->lock);
+    return ok;
+}
+
+bool worker_wait_locked(worker *self, worker_wait reason, weir_error *error) {
+    worker_wait usual = self->reason;
+    self->reason = reason;
+    bool ok = sleep_locked(self, WEIR_FOREVER, error);
+    self->reason = usual;
+    return ok;
+}
+
+bool worker_give_way(worker *self, weir_error *error) {
+    self->must_restart = true;
+    return weir_fail(error, WEIR_ERROR_STOPPING, "the message gave way to another");
 }
 
 /* What fails here is the input or the store, never a message, so all there is to do is wait. */
@@ -109,6 +132,7 @@ static void close_context(weir_context *context) {
         context->node->type->release_state(context->state);
     }
     free(context->state);
+    weir_queue_close(context->state_queue);
     context_close_queues(context);
 }
 
@@ -127,6 +151,7 @@ void worker_close(worker *self) {
         weir_workspace_free(self->workspace);
     }
     weir_buffer_free(&self->messages);
+    weir_buffer_free(&self->taken);
     free(self->contexts);
     pthread_cond_destroy(&self->signal);
 }

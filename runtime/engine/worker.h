@@ -16,6 +16,8 @@ struct weir_context {
     worker *worker;
     const flow_node *node;
     void *state;
+    int input; /* that the latest message came in by */
+    weir_queue *state_queue;
     struct open_queue *queues;
     struct open_queue *latest_queue;
 };
@@ -24,15 +26,28 @@ struct weir_context {
 typedef enum worker_wait {
     WAIT_FOR_INPUT,
     WAIT_IN_FLOW,  /* a node wants something, such as a reply */
+    WAIT_FOR_PEER, /* another worker has a key that this one needs */
     WAIT_TO_RETRY, /* for a time */
     WAIT_ON_FAULT, /* for as long as it takes */
 } worker_wait;
+
+/* A worker's place among the instances of an input that has orderBy. */
+typedef struct worker_turn {
+    bool wants_to_take;
+    bool taking;     /* only one at a time receives, so that tickets follow the queue's order */
+    uint64_t ticket; /* 0 without a message */
+    bool has_key;
+    uint64_t key;
+    bool awaits_key;
+    bool overtaken; /* an earlier message has gone back to its queue */
+} worker_turn;
 
 struct worker {
     weir_waiter waiter;
     weir_engine *engine;
     const weir_flow *flow;
     const flow_node *input;
+    worker *first_peer;     /* the input's instances lie side by side */
     weir_context *contexts; /* by node index */
     weir_session *session;
     weir_workspace *workspace;
@@ -44,15 +59,24 @@ struct worker {
     weir_buffer messages;  /* all that the input took, as weir_message pointers */
     weir_message *message; /* the one of them that is on its way */
     weir_intake intake;
+    int resent_to; /* the input of a requeued letter that goes in to a node again, or NO_TERMINAL */
     const weir_error *caught;
     int depth;
-    bool failed_downstream; /* the error on its way up is not the current node's own */
-    bool abandoning;        /* that error is one that only the input may handle */
+    bool failed_downstream;     /* the error on its way up is not the current node's own */
+    const flow_node *failed_at; /* where it arose */
+    weir_buffer *requests;      /* of the nearest Aggregate */
+    weir_buffer taken;          /* the kept messages that a timer took, as weir_envelope */
+    bool receiving;
+    bool must_restart; /* it gave way to another worker, which is no failure */
+    bool abandoning;   /* that error is one that only the input may handle */
 
     worker_wait reason;
     const weir_error *fault; /* while the reason is WAIT_ON_FAULT */
 
     /* Guarded by the engine's lock; `stopping` may be read without it. */
+    worker_turn turn;
+    struct key_lock *held_locks;
+    struct key_lock *awaited_lock;
     pthread_cond_t signal;
     bool woken;
     bool resting;
@@ -66,6 +90,8 @@ struct weir_engine {
     worker *workers;
     size_t worker_count;
     size_t resting_count;
+    uint64_t last_ticket;
+    struct key_lock *key_locks;
 };
 
 /* worker.c */
@@ -74,12 +100,33 @@ bool worker_start(worker *self, weir_error *error);
 void worker_ask_to_stop(worker *self, int64_t deadline);
 void worker_close(worker *self);
 
+/* Both need the engine's lock. The wait releases it meanwhile. */
+void worker_wake_locked(worker *self);
+bool worker_wait_locked(worker *self, worker_wait reason, weir_error *error);
+
+/* An error that no flow can catch, and that has the message run again from its start. */
+bool worker_give_way(worker *self, weir_error *error);
+
+/* key_locks.c: locks last until the unit of work ends. */
+bool key_lock_take(weir_context *context, const weir_id *key, weir_error *error);
+void key_locks_release(worker *self);
+
+/* order.c: for a worker whose input has orderBy, the steps of each message */
+bool order_await_turn(worker *self, weir_error *error);
+void order_take_ticket(worker *self);
+bool order_await_key(worker *self, weir_span key, weir_error *error);
+void order_leave(worker *self, bool committed);
+
 /* delivery.c: takes one message from the input and sees it committed, returned or set aside. */
 bool deliver_next(worker *self, weir_error *error);
 
 /* propagate.c: propagates with `caught` as the branch's error. */
 bool propagate_caught(weir_context *context, int terminal, weir_message *message,
                       const weir_error *caught, weir_error *error);
+
+/* Runs a node on a message, as a wire to that input does. */
+bool propagate_to(worker *self, const flow_node *node, int input, weir_message *message,
+                  weir_error *error);
 
 /* context.c */
 void context_log_error(const weir_context *context, weir_log_level level, const char *outcome,

@@ -35,7 +35,8 @@ void context_push_mq(lua_State *L) {
 }
 
 int context_read_config(lua_State *L) {
-    const weir_variables *variables = machine_of(L)->options->variables;
+    const weir_variables *of_node = machine_of(L)->run->scope->variables;
+    const weir_variables *variables = of_node ? of_node : machine_of(L)->options->variables;
     weir_span name = script_check_text(L, 2);
     bool can_be_set = variables && strlen(name.data) == name.length;
     lua_pushstring(L, can_be_set ? variables->find(variables, name.data) : NULL);

@@ -34,6 +34,8 @@ typedef enum weir_property_type {
     WEIR_PROPERTY_PATH,       /* const weir_path * */
     WEIR_PROPERTY_TEMPLATE,   /* const weir_template * */
     WEIR_PROPERTY_QUEUE,      /* const weir_template *; a constant name is created at deploy */
+    WEIR_PROPERTY_KEY,        /* const weir_template *; with no { in it, it is one expression */
+    WEIR_PROPERTY_FILE,       /* const char *: a path, which was relative to the flow's file */
     WEIR_PROPERTY_EXPRESSION, /* const weir_expression * */
     WEIR_PROPERTY_TEST,       /* const weir_expression * */
     WEIR_PROPERTY_SCRIPT,     /* const weir_expression *; as an attribute, it names a file */
@@ -77,12 +79,14 @@ typedef struct weir_intake {
     int attempt;        /* from 1; left at 0 if there was no message */
     int last_attempt;   /* if this one or a later one fails, the message is set aside */
     bool transactional; /* a rollback returns the message to where it came from */
+    int terminal;       /* where it goes: `out` unless this is set */
 } weir_intake;
 
 typedef struct weir_node_type {
     int abi; /* WEIR_NODE_ABI */
     const char *name;
     const char *help;
+    const weir_terminal *inputs; /* besides `in`, and numbered from 1 */
     const weir_terminal *terminals;
     const weir_property *properties;
     const weir_child *children;
@@ -99,7 +103,8 @@ typedef struct weir_node_type {
     bool (*process)(weir_context *context, const void *config, weir_message *message,
                     weir_error *error);
 
-    /* An input type has these two in place of `process`, and `out` as its first terminal.
+    /* An input type has these two in place of `process`, and `out` as its first terminal. A type
+     * with timers has all three; see <weir/state.h>.
      *
      * `receive` waits, through its context, for a message, and loads it. If it fails after setting
      * the intake's attempt, the message is at fault, and is not tried again.
@@ -113,6 +118,9 @@ typedef struct weir_node_type {
 
     /* Optional. Frees what a thread's state holds, when the thread ends. */
     void (*release_state)(void *state);
+
+    /* Optional. Frees what `configure` put in the configuration, even if it failed or never ran. */
+    void (*release_config)(void *config);
 } weir_node_type;
 
 /* ---- At load ---- */
@@ -120,6 +128,11 @@ typedef struct weir_node_type {
 /* Gives the number of the terminal, adding it if the node does not have it yet. */
 WEIR_API bool weir_setup_terminal(weir_setup *setup, weir_span name, int *terminal,
                                   weir_error *error);
+
+WEIR_API const weir_node_type *weir_setup_type(const weir_setup *setup);
+
+/* Zeroed memory that lasts as long as the flow. */
+WEIR_API void *weir_setup_allocate(weir_setup *setup, size_t size, weir_error *error);
 
 /* Whether the user gave the property, as against its having its fallback. */
 WEIR_API bool weir_setup_is_given(const weir_setup *setup, const char *property);
@@ -131,6 +144,9 @@ WEIR_API const weir_template *weir_setup_queue(weir_setup *setup, const char *qu
 
 /* For an input: how many messages may be in the flow from it at once. The default is 1. */
 WEIR_API void weir_setup_instances(weir_setup *setup, int instances);
+
+/* For an input: messages whose keys are equal go through the flow one at a time, in order. */
+WEIR_API void weir_setup_order_by(weir_setup *setup, const weir_template *key);
 
 /* Says that the node waits for other flows. At a stop, they keep running until it has finished. */
 WEIR_API void weir_setup_awaits_flows(weir_setup *setup);
@@ -145,6 +161,29 @@ WEIR_API bool weir_propagate(weir_context *context, int terminal, weir_message *
  * work and propagates to `handler`, with the error as the caught one. */
 WEIR_API bool weir_propagate_or_catch(weir_context *context, int attempt, int handler,
                                       weir_message *message, weir_error *error);
+
+/* A request that a node has put inside the unit of work, for an Aggregate to await the reply. */
+typedef struct weir_request {
+    const char *node;
+    weir_id msg_id;
+    weir_savepoint put; /* the point just before */
+} weir_request;
+
+/* Propagates, and appends a weir_request for each that is sent beyond the terminal and not undone.
+ */
+WEIR_API bool weir_propagate_requests(weir_context *context, int terminal, weir_message *message,
+                                      weir_buffer *requests, weir_error *error);
+
+/* For a node that sends requests: the list to append to, or NULL if no one is gathering them. */
+WEIR_API weir_buffer *weir_context_requests(const weir_context *context);
+
+WEIR_API const char *weir_context_name(const weir_context *context);
+
+/* The input that the message came in by: 0 for `in`. Ask before propagating. */
+WEIR_API int weir_context_input(const weir_context *context);
+
+/* Waits for that long, or less if the thread is woken. It fails if Weir is stopping. */
+WEIR_API bool weir_context_sleep(weir_context *context, int64_t duration, weir_error *error);
 
 /* For `receive`: one more message to load. All that it took go through the flow one after another
  * in one unit of work, and are committed, tried again or set aside together. */

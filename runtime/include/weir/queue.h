@@ -135,7 +135,10 @@ typedef struct weir_put_options {
     int32_t options; /* WEIR_MQPMO_*. Of the context, only an empty PutDate and PutTime are set */
     size_t segment_size; /* if not 0, a longer body is put as segments of this size */
     bool dead_letter;    /* it is stored as it is, raises no report, and may have long properties */
-    bool past_depth;     /* a last resort for a message that is nowhere else */
+    /* Gets do not see the message for this many milliseconds, or WEIR_FOREVER. One with a finite
+     * delay cannot expire. Only for sessions in the queue manager's own process. */
+    int64_t delay;
+    bool past_depth; /* a last resort for a message that is nowhere else */
 } weir_put_options;
 
 /* Puts in order until one is refused; `*done` says how many went. Their descriptors are filled in
@@ -175,6 +178,11 @@ typedef struct weir_get_options {
     /* The caller has nowhere to take properties, so the options and the queue decide whether they
      * are dropped or come as an MQRFH2 before the body. */
     bool lacks_message_handle;
+
+    /* For a get by id, under syncpoint or as a browse: it also sees messages that are delayed or
+     * not yet committed. The caller, in the queue manager's own process, must have that id to
+     * itself. */
+    bool sees_hidden;
 
     bool watch; /* if there is no message, one that may suit ends the next weir_session_await() */
 } weir_get_options;

@@ -41,11 +41,16 @@ typedef struct weir_element {
     struct weir_element *next;
 } weir_element;
 
+/* NULL if the element has no such attribute. */
+WEIR_API const weir_attribute *weir_element_attribute(const weir_element *element,
+                                                      const char *name);
+
 /* What turning settings into typed values needs. The arena must outlive all that is built. */
 typedef struct weir_binder {
     weir_arena *arena;
     weir_language *language;
     const weir_namespace *namespaces;
+    const weir_variables *variables; /* what the nodes' scripts see as Config */
     weir_reporter *errors;
     weir_reporter *warnings;
     weir_buffer *queue_uses; /* gets a weir_queue_use for each constant queue name */
@@ -56,6 +61,7 @@ typedef struct weir_queue_use {
     const char *file;
     int line;
     const char *queue_manager; /* that it must be on, or NULL */
+    int64_t state_records;     /* for a queue of node state, which is always created: its depth */
 } weir_queue_use;
 
 WEIR_API void weir_report(weir_reporter *reporter, const char *file, int line, const char *format,
@@ -91,12 +97,24 @@ WEIR_API weir_flow *weir_flow_new(const weir_flow_options *options, const weir_b
 WEIR_API void weir_flow_add_node(weir_flow *flow, const weir_node_type *type,
                                  const weir_element *element);
 
-/* After all the nodes. Each end is "node" or "node.terminal". */
-WEIR_API void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, int line);
+/* A node that stands for a subflow. Until the call ends, nodes, ports and wires are added inside
+ * it, with the subflow's own binder. Of the element, only its name attribute is read. */
+WEIR_API bool weir_flow_begin_call(weir_flow *flow, const weir_element *element,
+                                   const weir_binder *binder);
+WEIR_API void weir_flow_add_input(weir_flow *flow, const weir_element *element);
+WEIR_API void weir_flow_add_output(weir_flow *flow, const weir_element *element);
+WEIR_API void weir_flow_end_call(weir_flow *flow);
+
+/* After the nodes that it joins. Each end is "node" or "node.terminal". */
+WEIR_API void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to,
+                                 const char *file, int line);
 
 /* The last checks. The flow may be run only if no error was ever reported. */
 WEIR_API void weir_flow_finish(weir_flow *flow);
 
 WEIR_API const weir_flow_options *weir_flow_about(const weir_flow *flow);
+
+/* Frees what its nodes hold outside the arena. */
+WEIR_API void weir_flow_release(const weir_flow *flow);
 
 #endif

@@ -30,13 +30,20 @@ struct weir_reporter {
 #define WEIR_DEFAULT_SCRIPT_TIME 5000
 #define WEIR_DEFAULT_SCRIPT_MEMORY (INT64_C(256) * 1024 * 1024)
 
+/* A project's variables. Any thread may look one up; NULL means that it is not set. */
+typedef struct weir_variables weir_variables;
+struct weir_variables {
+    const char *(*find)(const weir_variables *variables, const char *name);
+};
+
 /* What one run of an expression sees and may do. */
 typedef struct weir_scope weir_scope;
 struct weir_scope {
     weir_message *message;
-    const weir_error *caught; /* Error, or NULL */
-    int64_t time_limit;       /* milliseconds, not counting time inside propagate */
-    int64_t memory_limit;     /* bytes, of the language's own and of edits to the message */
+    const weir_error *caught;        /* Error, or NULL */
+    const weir_variables *variables; /* Config, if not the language's own; may be NULL */
+    int64_t time_limit;              /* milliseconds, not counting time inside propagate */
+    int64_t memory_limit;            /* bytes, of the language's own and of edits to the message */
 
     /* Runs the nodes beyond a terminal, which may use the same interpreter. If it fails, the run
      * ends with that very error, whatever the script does. NULL where there are no terminals. */
@@ -64,12 +71,6 @@ struct weir_language {
     /* Any thread may call this. Interpreters are freed before their language. */
     weir_interpreter *(*new_interpreter)(weir_language *language, weir_error *error);
     void (*free)(weir_language *language);
-};
-
-/* A project's variables. Any thread may look one up; NULL means that it is not set. */
-typedef struct weir_variables weir_variables;
-struct weir_variables {
-    const char *(*find)(const weir_variables *variables, const char *name);
 };
 
 #endif
