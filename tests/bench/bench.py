@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import mqi
 from orders import Order, make_orders
 
 FLOWS = Path(__file__).parent / "flows"
@@ -94,17 +95,23 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=200_000, help="the size of the backlog")
     parser.add_argument("--lines", type=int, default=4, help="lines in each order")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job, interleaved")
-    parser.add_argument("--job", action="append", choices=JOBS, help="run only this job")
+    parser.add_argument("--job", action="append", choices=[*JOBS, *mqi.JOBS],
+                        help="run only this job")
     options = parser.parse_args()
-    jobs = options.job or list(JOBS)
+    jobs = options.job or [*JOBS, *mqi.JOBS]
+    flow_jobs = [job for job in jobs if job in JOBS]
 
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
-        bench = Bench(options.weir, Path(folder), make_orders(options.messages, options.lines))
-        bench.make_backlogs(jobs)
-        for _ in range(options.rounds):
-            for job in jobs:
-                bench.run(job)
-        bench.report()
+        if flow_jobs:
+            bench = Bench(options.weir, Path(folder), make_orders(options.messages, options.lines))
+            bench.make_backlogs(flow_jobs)
+            for _ in range(options.rounds):
+                for job in flow_jobs:
+                    bench.run(job)
+            bench.report()
+        for job in jobs:
+            if job in mqi.JOBS:
+                mqi.run(job, options.weir, Path(folder) / job, options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,16 @@
+#include "client.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+int main(int count, char **arguments) {
+    require(count == 3, "usage: mqi_bench mqi-throughput|mqi-selection ROUNDS");
+    long rounds = strtol(arguments[2], NULL, 10);
+    require(rounds > 0 && rounds <= MOST_ROUNDS, "there must be 1 to 99 rounds");
+    if (strcmp(arguments[1], "mqi-throughput") == 0) {
+        measure_throughput((int)rounds);
+    } else {
+        measure_selection((int)rounds);
+    }
+    return EXIT_SUCCESS;
+}
