@@ -27,9 +27,9 @@ static bool get_next(weir_queue *queue, const weir_get_options *options, weir_bu
     return true;
 }
 
-/* `*whole` is false if a later message expired, or went to another reader, after the first. */
+/* `*broken` is the first message's token if a later one was not to be had, and else 0. */
 static bool try_group(weir_queue *queue, const weir_get_options *options, weir_buffer *envelopes,
-                      bool *whole, weir_error *error) {
+                      int64_t *broken, weir_error *error) {
     weir_get_options first = *options;
     first.options = (options->options & WEIR_MQGMO_FAIL_IF_QUIESCING) | WEIR_MQGMO_SYNCPOINT |
                     WEIR_MQGMO_LOGICAL_ORDER | WEIR_MQGMO_ALL_MSGS_AVAILABLE |
@@ -37,30 +37,35 @@ static bool try_group(weir_queue *queue, const weir_get_options *options, weir_b
     weir_get_options later = {.options = first.options};
     const weir_envelope *got = NULL;
     bool ok = get_next(queue, &first, envelopes, &got, error);
-    *whole = true;
+    int64_t token = queue->outcome.token;
+    *broken = 0;
     while (ok && got && queue->outcome.warning == 0 && has_more_in_group(&got->descriptor)) {
         ok = get_next(queue, &later, envelopes, &got, error);
-        *whole = got != NULL;
+        *broken = got ? 0 : token;
     }
     return ok;
 }
 
+/* A group that broke because a member expired, or went to another reader, is not offered again. One
+ * that is, such as the rest of a resumed group, is still waiting for a member. */
 bool weir_queue_get_group(weir_queue *queue, const weir_get_options *options,
                           weir_buffer *envelopes, weir_error *error) {
     weir_savepoint start = weir_session_savepoint(queue->session);
     size_t earlier = envelopes->length;
-    bool whole = false;
+    int64_t broken = 0;
+    int64_t broken_before = 0;
     bool ok = true;
-    while (ok && !whole) {
-        ok = try_group(queue, options, envelopes, &whole, error);
-        if (ok && whole) {
-            break;
+    do {
+        broken_before = broken;
+        ok = try_group(queue, options, envelopes, &broken, error);
+        if (ok && broken == 0) {
+            return true;
         }
         weir_session_rollback(queue->session, start, WEIR_BACKOUT_UNCOUNTED);
         while (envelopes->length > earlier) {
             envelopes->length -= sizeof(weir_envelope);
             weir_envelope_release((weir_envelope *)(envelopes->data + envelopes->length));
         }
-    }
+    } while (ok && broken != broken_before);
     return ok;
 }

@@ -174,6 +174,7 @@ void read_put_options(weir_reader *reader, weir_put_options *options) {
     options->options = (int32_t)weir_read_number(reader);
     options->segment_size = (size_t)weir_read_number(reader);
     options->dead_letter = weir_read_number(reader) != 0;
+    options->delay = 0;
     options->past_depth = false;
 }
 
@@ -234,6 +235,7 @@ void read_get_options(weir_reader *reader, weir_get_options *options) {
     options->buffer_length = (size_t)weir_read_number(reader);
     options->extension_length = (size_t)weir_read_number(reader);
     options->lacks_message_handle = weir_read_number(reader) != 0;
+    options->sees_hidden = false;
     options->watch = weir_read_number(reader) != 0;
 }
 

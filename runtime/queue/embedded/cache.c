@@ -1,5 +1,6 @@
-/* Which messages are in memory: the latest put, and those about to be got. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/cache.h"
+
+#include "queue/store/record.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ void content_drop(embedded_manager *manager, queue_entry *entry) {
     if (content->prev) {
         DL_DELETE(manager->cache, content);
         manager->cached_bytes -= content_size(content);
-    } else if (!entry->stored && entry->state != ENTRY_UNCOMMITTED) {
+    } else if (!entry->stored && entry->state != ENTRY_UNCOMMITTED &&
+               entry->state != ENTRY_CANCELLED) {
         manager->unstored_bytes -= content_size(content);
     }
     weir_blob_release(content->record);
@@ -49,7 +51,7 @@ void entry_read(const queue_entry *entry, weir_record *record) {
     record->descriptor.backout_count = entry->backouts;
 }
 
-static bool load_now(embedded_manager *manager, queue_entry *entry, weir_error *error) {
+bool cache_load_now(embedded_manager *manager, queue_entry *entry, weir_error *error) {
     weir_fetch fetch = {.message_id = entry_id(entry), .body_id = entry->body_id};
     size_t count = 1;
     if (!weir_store_fetch(manager->store, &fetch, &count, SIZE_MAX, error)) {
@@ -70,13 +72,13 @@ bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope
                     weir_error *error) {
     envelope->properties = NULL;
     envelope->body = NULL;
-    if (!entry->content && !load_now(manager, entry, error)) {
+    if (!entry->content && !cache_load_now(manager, entry, error)) {
         return false;
     }
     weir_record record;
     entry_read(entry, &record);
     envelope->descriptor = record.descriptor;
-    if (entry->deadline != WEIR_FOREVER) {
+    if (entry->deadline != WEIR_FOREVER && entry->hiding != HIDDEN_UNTIL_DEADLINE) {
         envelope->descriptor.expiry =
             weir_expiry_from_deadline(entry->deadline, manager_now(manager));
     }
@@ -118,12 +120,11 @@ static size_t next_window(queue_handle *handle, const queue_entry *entry) {
 static bool finish_loading(embedded_manager *manager, queue_entry *entry, const weir_fetch *fetch,
                            weir_error *error) {
     entry->loading = false;
+    entry->pins--;
     if (entry->state == ENTRY_GONE || entry->content) {
         weir_blob_release(fetch ? fetch->record : NULL);
         weir_blob_release(fetch ? fetch->body : NULL);
-        if (entry->state == ENTRY_GONE) {
-            free(entry);
-        }
+        entry_tidy(entry);
     } else if (fetch && fetch->record) {
         if (!content_attach(entry, fetch->record, fetch->body, error)) {
             return false;
@@ -150,6 +151,7 @@ bool cache_load(queue_handle *handle, queue_entry *entry, weir_error *error) {
     for (size_t left = next_window(handle, entry); entry && left > 0; entry = entry->next, left--) {
         if (entry->state == ENTRY_AVAILABLE && !entry->content && !entry->loading) {
             entry->loading = true;
+            entry->pins++;
             fetches[count] = (weir_fetch){.message_id = entry_id(entry), .body_id = entry->body_id};
             entries[count++] = entry;
         }

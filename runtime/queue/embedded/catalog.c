@@ -1,7 +1,11 @@
 /* The queues that exist, by name. */
+#include "queue/embedded/catalog.h"
+
 #include "queue/definition.h"
+#include "queue/embedded/cache.h"
+#include "queue/embedded/expiry.h"
 #include "queue/embedded/id_index.h"
-#include "queue/embedded/manager.h"
+#include "queue/embedded/rows.h"
 
 #include <stdlib.h>
 #include <weir/text.h>
@@ -123,6 +127,15 @@ bool catalog_define(embedded_manager *manager, const weir_queue_definition *defi
     }
     weir_buffer_free(&encoded);
     return ok;
+}
+
+local_queue *catalog_dead_letter_queue(embedded_manager *manager, weir_error *error) {
+    weir_queue_definition definition = weir_default_queue;
+    weir_span_copy(WEIR_SPAN(WEIR_DEAD_LETTER_QUEUE), definition.name, sizeof definition.name);
+    local_queue *opened = NULL;
+    return catalog_define(manager, &definition, false, error)
+               ? catalog_resolve(manager, NULL, definition.name, &opened, error)
+               : NULL;
 }
 
 static void free_queue(embedded_manager *manager, local_queue *queue) {

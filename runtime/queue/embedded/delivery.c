@@ -1,6 +1,7 @@
 #include "queue/embedded/delivery.h"
 
 #include "formats/rfh2.h"
+#include "queue/embedded/cache.h"
 
 #include <weir/convert.h>
 

@@ -1,5 +1,8 @@
-/* Adding a finished message to a queue, within the limits of the queue and the disk. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/enqueue.h"
+
+#include "queue/embedded/cache.h"
+#include "queue/embedded/unit.h"
+#include "queue/store/record.h"
 
 #include <inttypes.h>
 
@@ -54,6 +57,10 @@ static weir_blob *encode(embedded_session *session, const outgoing *message, wei
     if (record.descriptor.expiry != WEIR_MQEI_UNLIMITED) {
         record.expires_at = weir_expiry_to_deadline(record.descriptor.expiry, clock->wall(clock));
     }
+    if (message->delay != 0) {
+        record.hidden_until =
+            message->delay == WEIR_FOREVER ? WEIR_FOREVER : clock->wall(clock) + message->delay;
+    }
     weir_buffer_clear(&session->scratch);
     weir_record_write(&session->scratch, &record);
     return weir_buffer_check(&session->scratch, error)
@@ -78,6 +85,9 @@ static queue_entry *add_entry(embedded_session *session, local_queue *queue,
     }
     if (descriptor->expiry != WEIR_MQEI_UNLIMITED) {
         entry->deadline = weir_expiry_to_deadline(descriptor->expiry, manager_now(manager));
+    }
+    if (message->delay != 0) {
+        entry_hide(entry, weir_deadline_after(manager->options.clock, message->delay));
     }
     return entry;
 }

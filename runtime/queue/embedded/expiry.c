@@ -1,6 +1,16 @@
+<<<<<<< /work/main/runtime/queue/./embedded/expiry.c
+/* Available messages that expire or are delayed, in a binary heap by deadline. Every get sweeps
+ * first, so none is delivered late, and the writer thread sweeps on time, so that unread queues
+ * empty too. */
+#include "queue/embedded/manager.h"
+=======
 /* Available messages that expire, in a binary heap by deadline. Every get sweeps first, so none is
  * delivered late, and the writer thread sweeps on time, so that unread queues empty too. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/expiry.h"
+
+#include "queue/embedded/reports.h"
+#include "queue/embedded/writer.h"
+>>>>>>> ./embedded/expiry.c
 
 static size_t heap_size(const embedded_manager *manager) {
     return manager->expiry_heap.length / sizeof(queue_entry *);
@@ -62,17 +72,27 @@ void expiry_remove(embedded_manager *manager, queue_entry *entry) {
     entry->expiry_slot = 0;
 }
 
+static void reach_deadline(embedded_manager *manager, queue_entry *entry) {
+    if (entry->hiding == HIDDEN_UNTIL_DEADLINE) {
+        expiry_remove(manager, entry);
+        entry->hiding = NOT_HIDDEN;
+        entry->deadline = WEIR_FOREVER;
+        queue_announce(entry);
+        return;
+    }
+    if (entry->reports_expiry) {
+        report_expiry(manager, entry);
+    }
+    manager_discard(manager, entry);
+}
+
 int64_t expiry_sweep(embedded_manager *manager) {
     if (heap_size(manager) == 0) {
         return WEIR_FOREVER;
     }
     int64_t now = manager_now(manager);
     while (heap_size(manager) > 0 && (*at(manager, 1))->deadline <= now) {
-        queue_entry *entry = *at(manager, 1);
-        if (entry->reports_expiry) {
-            report_expiry(manager, entry);
-        }
-        manager_discard(manager, entry);
+        reach_deadline(manager, *at(manager, 1));
     }
     writer_notify(manager);
     return heap_size(manager) > 0 ? (*at(manager, 1))->deadline : WEIR_FOREVER;

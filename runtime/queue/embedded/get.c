@@ -1,7 +1,13 @@
 /* Getting and browsing: taking what a search finds, and waiting if it finds nothing. */
 #include "queue/embedded/delivery.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/handle.h"
+#include "queue/embedded/methods.h"
 #include "queue/embedded/options.h"
+#include "queue/embedded/reports.h"
 #include "queue/embedded/search.h"
+#include "queue/embedded/selection.h"
+#include "queue/embedded/unit.h"
 
 enum {
     MOST_BYTES_AT_ONCE = 4 * 1024 * 1024 /* a get of many stops after this much */
@@ -44,7 +50,11 @@ static bool hold_segments(queue_handle *handle, const delivery *message, group_p
         }
         queue_entry *next = left > 0 ? member_next_available(entry->member)->entry : NULL;
         expiry_remove(session->manager, entry);
-        queue_hold(entry);
+        if (entry->state == ENTRY_UNCOMMITTED) {
+            queue_cancel(entry);
+        } else {
+            queue_hold(entry);
+        }
         if (handle->locked == entry) {
             queue_lock(handle, NULL);
         }
@@ -76,9 +86,11 @@ static bool take(queue_handle *handle, const weir_get_options *options, delivery
         message->warning =
             departure_warning(&handle->getting, &message->stored.descriptor, in_unit);
     }
-    if (!check_unit_is_free(handle, message, in_unit, error) ||
+    bool continues = is_logical(options) && handle->getting.next != 0;
+    if ((continues && !check_same_syncpoint(&handle->getting, in_unit, error)) ||
+        !check_unit_is_free(handle, message, in_unit, error) ||
         !hold_segments(handle, message, progress, error) ||
-        !unit_change_state(session, before, &handle->getting, &next, error) ||
+        !unit_change_state(handle, before, &handle->getting, &next, error) ||
         !report_send(session, WEIR_MQFB_COD, &message->stored, error)) {
         unit_rollback(session, before, WEIR_BACKOUT_UNCOUNTED);
         return false;

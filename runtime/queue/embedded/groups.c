@@ -1,9 +1,14 @@
 #include "queue/embedded/groups.h"
 
 #include "queue/embedded/local_queue.h"
+#include "queue/embedded/member_tree.h"
 
 #include <stdlib.h>
 #include <utlist.h>
+
+enum {
+    LONGEST_WALK = 16
+};
 
 group_position position_after(group_position position, int32_t flags, size_t length) {
     if (has_more_segments(flags)) {
@@ -24,7 +29,7 @@ message_group *group_find_or_add(local_queue *queue, const weir_id *id) {
     if (group || !(group = malloc(sizeof *group))) {
         return group;
     }
-    *group = (message_group){.id = *id, .in_delivery_order = true};
+    *group = (message_group){.id = *id};
     HASH_ADD(hh, queue->groups, id, sizeof *id, group);
     if (!group->hh.tbl) {
         free(group);
@@ -40,19 +45,21 @@ void group_tidy(local_queue *queue, message_group *group) {
     }
 }
 
-/* Members mostly come in order, or else in reverse, and either costs one step. */
+group_member *group_seek(message_group *group, group_member *from, group_position position) {
+    for (int steps = 0; from && from->position < position; from = from->next) {
+        if (++steps == LONGEST_WALK && member_tree_ensure(group)) {
+            return member_tree_seek(group, position);
+        }
+    }
+    return from;
+}
+
+/* Two members can have one position, if a GroupId is used again. The later goes after. */
 static void insert_in_order(message_group *group, group_member *member) {
-    group_member *before = group->members ? group->members->prev : NULL;
-    if (before && group->members->position > member->position) {
-        before = NULL;
-    }
-    while (before && before->position > member->position) {
-        before = before->prev;
-    }
-    DL_APPEND_ELEM(group->members, before, member);
-    int64_t order = member->entry->order;
-    group->in_delivery_order &= (!before || before->entry->order < order) &&
-                                (!member->next || member->next->entry->order > order);
+    bool is_last = !group->members || group->members->prev->position <= member->position;
+    group_member *after = is_last ? NULL : group_seek(group, group->members, member->position + 1);
+    DL_PREPEND_ELEM(group->members, after, member);
+    member_tree_add(member);
 }
 
 bool group_join(local_queue *queue, queue_entry *entry, const weir_descriptor *descriptor) {
@@ -92,6 +99,7 @@ void group_leave(queue_entry *entry) {
     if (group->first_unheld == member) {
         group->first_unheld = member->next;
     }
+    member_tree_remove(member);
     DL_DELETE(group->members, member);
     free(member);
     entry->member = NULL;
@@ -102,6 +110,7 @@ void group_note_availability(group_member *member, bool available) {
     message_group *group = member->group;
     group->available += available ? 1 : -1;
     group->completeness_known = false;
+    group->judged_message = NULL;
     if (available && group->first_unheld && group->first_unheld->position >= member->position) {
         group->first_unheld = NULL;
     }
@@ -115,67 +124,21 @@ group_member *group_first_unheld(message_group *group) {
     return group->first_unheld = member;
 }
 
-static bool is_available(const group_member *member) {
-    return member->entry->state == ENTRY_AVAILABLE;
-}
-
-/* Two members can have one position, if a GroupId is used again. */
-static group_member *available_at(group_member *from, group_position position) {
-    for (; from && from->position <= position; from = from->next) {
-        if (from->position == position && is_available(from)) {
-            return from;
+group_member *group_available_at(message_group *group, group_member *from,
+                                 group_position position) {
+    group_member *member = group_seek(group, from, position);
+    for (; member && member->position == position; member = member->next) {
+        if (member->entry->state == ENTRY_AVAILABLE) {
+            return member;
         }
     }
     return NULL;
 }
 
 group_member *member_next_available(const group_member *member) {
-    return member->following != 0 ? available_at(member->next, member->following) : NULL;
-}
-
-static bool work_out_completeness(message_group *group) {
-    const group_member *member = available_at(group->members, GROUP_START);
-    while (member && member->following != 0) {
-        member = member_next_available(member);
-    }
-    return member != NULL;
-}
-
-/* While a large group is arriving or being backed out, the count answers without a walk. */
-bool group_is_complete(message_group *group) {
-    if (!group->completeness_known) {
-        group->completeness_known = true;
-        group->complete = group->shortest != 0 && group->available >= group->shortest &&
-                          work_out_completeness(group);
-    }
-    return group->complete;
-}
-
-static group_member *first_segment(group_member *member) {
-    group_position start = position_of(position_sequence(member->position), 0);
-    if (member->position == start) {
-        return member;
-    }
-    while (member != member->group->members && member->prev->position >= start) {
-        member = member->prev;
-    }
-    return available_at(member, start);
-}
-
-static bool reaches_last_segment(const group_member *member) {
-    while (member && has_more_segments(member->flags)) {
-        member = member_next_available(member);
-    }
-    return member != NULL;
-}
-
-/* Looking ahead first makes the usual case, segments arriving in order, one step each. */
-group_member *member_complete_message(group_member *member) {
-    if (!reaches_last_segment(member)) {
-        return NULL;
-    }
-    group_member *first = first_segment(member);
-    return first == member || (first && reaches_last_segment(first)) ? first : NULL;
+    return member->following != 0
+               ? group_available_at(member->group, member->next, member->following)
+               : NULL;
 }
 
 void groups_free(local_queue *queue) {
@@ -187,6 +150,7 @@ void groups_free(local_queue *queue) {
             after = member->next;
             free(member);
         }
+        member_tree_free(group);
         free(group);
         group = next;
     }

@@ -38,21 +38,25 @@ typedef struct group_member {
     group_position following;
     int32_t flags;
     struct group_member *prev, *next; /* a utlist: the first's `prev` is the last */
+    index_links links;
 } group_member;
 
 typedef struct message_group {
     weir_id id;
     group_member *members;
-    group_member *first_unheld; /* a hint: all before it are held */
+    group_member *first_unheld; /* a hint: none before it is available */
     int64_t available;
-    int32_t shortest;       /* the lowest sequence number that has ended it, or 0 */
-    bool in_delivery_order; /* logical order and order of delivery agree */
+    int32_t shortest;        /* the lowest sequence number that has ended it, or 0 */
+    group_position progress; /* how far a reader that resumes groups has got, or 0 */
+    void *tree;              /* see member_tree.h */
+
+    /* Answers that hold until a member's availability changes; see completeness.h. */
+    const group_member *judged_message; /* a first segment, or NULL */
+    bool message_complete;
     bool completeness_known;
     bool complete;
 
-    /* How far a reader that resumes groups has got, or 0; and whether that reader has gone. */
-    group_position progress;
-    bool abandoned;
+    bool held_back; /* a search has passed over a member for want of others */
     UT_hash_handle hh;
 } message_group;
 
@@ -74,12 +78,13 @@ void group_note_availability(group_member *member, bool available);
 /* Where a search through the members may start. */
 group_member *group_first_unheld(message_group *group);
 
-/* These count only entries that are available. The next is the one at `member->following`. */
-group_member *member_next_available(const group_member *member);
-bool group_is_complete(message_group *group);
+/* The first member at or after the position, and the first available one at it. `from` is where to
+ * start, and may be NULL; none before it may be available and at the position. */
+group_member *group_seek(message_group *group, group_member *from, group_position position);
+group_member *group_available_at(message_group *group, group_member *from, group_position position);
 
-/* The first segment of the member's logical message if all of it is there, and else NULL. */
-group_member *member_complete_message(group_member *member);
+/* The available member at `member->following`, or NULL. */
+group_member *member_next_available(const group_member *member);
 
 void groups_free(local_queue *queue);
 

@@ -1,6 +1,13 @@
 /* Opening and closing queues, dynamic ones included, and whether a handle can be used just now. */
+#include "queue/embedded/handle.h"
+
+#include "queue/embedded/catalog.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/methods.h"
 #include "queue/embedded/options.h"
 #include "queue/embedded/put_descriptor.h"
+#include "queue/embedded/unit.h"
+#include "queue/embedded/writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -210,21 +217,11 @@ static bool check_may_delete(const queue_handle *handle, int32_t options, weir_e
            weir_fail_reason(error, WEIR_MQRC_Q_NOT_EMPTY, "%s has messages", name);
 }
 
-static void abandon_group(const queue_handle *handle) {
-    bool is_in_group = handle->resumes_groups && handle->getting.next != 0;
-    message_group *group =
-        is_in_group ? group_find(handle->queue, &handle->getting.group_id) : NULL;
-    if (group) {
-        group->abandoned = true;
-        queue_announce_progress(group);
-    }
-}
-
 static void detach(embedded_manager *manager, queue_handle *handle, bool deletes) {
     local_queue *queue = handle->queue;
     queue_detach(handle);
     queue_lock(handle, NULL);
-    abandon_group(handle);
+    queue_set_getting(handle, &(group_state){0});
     unit_forget_handle(session_of(handle), handle);
     if (!queue->deleted && (deletes || (handle->made_queue && queue_is_temporary(queue)))) {
         catalog_delete(manager, queue);

@@ -3,12 +3,24 @@
 #include "queue/embedded/id_index.h"
 
 #include <stdlib.h>
-#include <utlist.h>
 #include <xxhash.h>
 
 enum {
     FEWEST_BUCKETS = 64
 };
+
+const weir_id *id_of_kind(const queue_entry *entry, id_kind kind) {
+    static const weir_id none;
+    if (kind != BY_GROUP_ID) {
+        return &entry->by[kind].id;
+    }
+    return entry->member ? &entry->member->group->id : &none;
+}
+
+/* The first entry's `prev` is the last of its chain. */
+static index_links *links_of(queue_entry *entry, id_kind kind) {
+    return kind == BY_GROUP_ID ? &entry->member->links : &entry->by[kind].links;
+}
 
 static queue_entry **bucket_of(const id_index *index, const weir_id *id, int rank) {
     uint64_t hash = XXH3_64bits_withSeed(id, sizeof *id, (uint64_t)rank);
@@ -18,15 +30,35 @@ static queue_entry **bucket_of(const id_index *index, const weir_id *id, int ran
 /* NULL if the entry does not belong in the index: no get can ask for an id of zeros. */
 static queue_entry **bucket_of_entry(const queue_entry *entry, id_kind kind) {
     const id_index *index = &entry->queue->indexes[kind];
+<<<<<<< /work/main/runtime/queue/./embedded/id_index.c
     const weir_id *id = &entry->by[kind].id;
-    return index->buckets && !weir_id_is_zero(id) ? bucket_of(index, id, entry_rank(entry)) : NULL;
+    bool belongs = index->buckets && !weir_id_is_zero(id) && entry->state != ENTRY_CANCELLED;
+    return belongs ? bucket_of(index, id, entry_rank(entry)) : NULL;
+=======
+    const weir_id *id = index->buckets ? id_of_kind(entry, kind) : NULL;
+    return id && !weir_id_is_zero(id) ? bucket_of(index, id, entry_rank(entry)) : NULL;
+>>>>>>> ./embedded/id_index.c
 }
 
 static void add(queue_entry *entry, id_kind kind) {
     queue_entry **bucket = bucket_of_entry(entry, kind);
-    if (bucket) {
-        DL_APPEND2(*bucket, entry, by[kind].prev, by[kind].next);
+    if (!bucket) {
+        return;
     }
+    queue_entry *last = *bucket ? links_of(*bucket, kind)->prev : NULL;
+    *links_of(entry, kind) = (index_links){.prev = last};
+    *(last ? &links_of(last, kind)->next : bucket) = entry;
+    links_of(*bucket, kind)->prev = entry;
+}
+
+static void take_out(queue_entry *entry, id_kind kind) {
+    queue_entry **bucket = bucket_of_entry(entry, kind);
+    if (!bucket) {
+        return;
+    }
+    index_links links = *links_of(entry, kind);
+    links_of(links.next ? links.next : *bucket, kind)->prev = links.prev;
+    *(entry == *bucket ? bucket : &links_of(links.prev, kind)->next) = links.next;
 }
 
 static bool rebuild(local_queue *queue, id_kind kind) {
@@ -63,16 +95,13 @@ void id_indexes_add(queue_entry *entry) {
 
 void id_indexes_remove(queue_entry *entry) {
     for (id_kind kind = 0; kind < ID_KINDS; kind++) {
-        queue_entry **bucket = bucket_of_entry(entry, kind);
-        if (bucket) {
-            DL_DELETE2(*bucket, entry, by[kind].prev, by[kind].next);
-        }
+        take_out(entry, kind);
     }
 }
 
 static queue_entry *find_in_chain(queue_entry *entry, id_kind kind, const weir_id *id, int rank) {
-    while (entry && !(entry_rank(entry) == rank && weir_id_equal(&entry->by[kind].id, id))) {
-        entry = entry->by[kind].next;
+    while (entry && !(entry_rank(entry) == rank && weir_id_equal(id_of_kind(entry, kind), id))) {
+        entry = links_of(entry, kind)->next;
     }
     return entry;
 }
@@ -92,10 +121,10 @@ queue_entry *id_index_first(const local_queue *queue, id_kind kind, const weir_i
     return find_from_rank(queue, kind, id, 0);
 }
 
-queue_entry *id_index_next(const queue_entry *entry, id_kind kind) {
-    const weir_id *id = &entry->by[kind].id;
+queue_entry *id_index_next(queue_entry *entry, id_kind kind) {
+    const weir_id *id = id_of_kind(entry, kind);
     int rank = entry_rank(entry);
-    queue_entry *found = find_in_chain(entry->by[kind].next, kind, id, rank);
+    queue_entry *found = find_in_chain(links_of(entry, kind)->next, kind, id, rank);
     return found ? found : find_from_rank(entry->queue, kind, id, rank + 1);
 }
 

@@ -1,5 +1,6 @@
 #include "queue/embedded/local_queue.h"
 
+#include "queue/embedded/completeness.h"
 #include "queue/embedded/id_index.h"
 
 #include <stdlib.h>
@@ -60,19 +61,11 @@ queue_entry *queue_add(local_queue *queue, int64_t id, const weir_descriptor *de
     return entry;
 }
 
-static void forget_revisit(search_frontier *frontier, const queue_entry *entry) {
-    for (size_t i = frontier->revisit_count; i-- > 0;) {
-        if (frontier->revisits[i] == entry) {
-            memmove(&frontier->revisits[i], &frontier->revisits[i + 1],
-                    (--frontier->revisit_count - i) * sizeof(queue_entry *));
-            return;
-        }
-    }
-}
-
 static void step_back_from(queue_handle *handle, const queue_entry *entry) {
-    if (handle->frontier.last == entry) {
-        handle->frontier.last = entry->prev;
+    for (frontier_kind kind = 0; kind < FRONTIER_KINDS; kind++) {
+        if (handle->frontiers[kind].last == entry) {
+            handle->frontiers[kind].last = entry->prev;
+        }
     }
     if (handle->browsed == entry) {
         handle->browsed = entry->prev;
@@ -83,17 +76,25 @@ static void step_back_from(queue_handle *handle, const queue_entry *entry) {
     if (handle->locked == entry) {
         handle->locked = NULL;
     }
-    forget_revisit(&handle->frontier, entry);
+}
+
+/* Where a GroupId is used again, the member that takes this one's place may complete the group. */
+static group_member *understudy_of(const queue_entry *entry) {
+    const group_member *member = entry->member;
+    return member && member->group->held_back && entry->state == ENTRY_AVAILABLE
+               ? group_available_at(member->group, member->next, member->position)
+               : NULL;
 }
 
 static void leave_state(queue_entry *entry) {
-    entry->queue->held -= entry->state == ENTRY_HELD;
+    entry->queue->held -= entry->state == ENTRY_HELD || entry->state == ENTRY_CANCELLED;
     entry->queue->uncommitted -= entry->state == ENTRY_UNCOMMITTED;
 }
 
 void queue_unlink(queue_entry *entry) {
     local_queue *queue = entry->queue;
     queue_entry *before = entry->prev;
+    const group_member *understudy = understudy_of(entry);
     for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
         step_back_from(handle, entry);
     }
@@ -113,15 +114,38 @@ void queue_unlink(queue_entry *entry) {
     queue->count--;
     leave_state(entry);
     queue_wake_putters(queue);
+    if (understudy) {
+        queue_announce(understudy->entry);
+    }
 }
 
 void queue_hold(queue_entry *entry) {
+    const group_member *understudy = understudy_of(entry);
     entry->state = ENTRY_HELD;
     entry->queue->held++;
     if (entry->member) {
         group_note_availability(entry->member, false);
     }
     queue_wake_putters(entry->queue);
+    if (understudy) {
+        queue_announce(understudy->entry);
+    }
+}
+
+<<<<<<< /work/main/runtime/queue/./embedded/local_queue.c
+void queue_cancel(queue_entry *entry) {
+    id_indexes_remove(entry);
+    leave_state(entry);
+    entry->state = ENTRY_CANCELLED;
+    entry->queue->held++;
+    queue_wake_putters(entry->queue);
+}
+
+void queue_reinstate(queue_entry *entry) {
+    leave_state(entry);
+    entry->state = ENTRY_UNCOMMITTED;
+    entry->queue->uncommitted++;
+    id_indexes_add(entry);
 }
 
 /* With too many to remember, the frontier goes back to the earliest of them. */
@@ -141,29 +165,29 @@ static void revisit(search_frontier *frontier, queue_entry *entry) {
         frontier->last = (place == count ? entry : frontier->revisits[count - 1])->prev;
         frontier->revisit_count = 0;
         return;
+=======
+static void revisit(queue_entry *entry) {
+    for (queue_handle *handle = entry->queue->readers; handle; handle = handle->next_reader) {
+        for (frontier_kind kind = 0; kind < FRONTIER_KINDS; kind++) {
+            frontier_revisit(&handle->frontiers[kind], entry, entry->queue->count);
+        }
+>>>>>>> ./embedded/local_queue.c
     }
-    memmove(&frontier->revisits[place + 1], &frontier->revisits[place],
-            (count - place) * sizeof(queue_entry *));
-    frontier->revisits[place] = entry;
-    frontier->revisit_count++;
 }
 
 /* A member can complete its group or its logical message, and so make the others wanted too. */
-static void revisit_with_companions(search_frontier *frontier, queue_entry *entry) {
-    group_member *member = entry->member;
-    revisit(frontier, entry);
-    if (!member || frontier->criteria == 0) {
-        return;
-    }
-    if (group_is_complete(member->group)) {
-        for (member = member->group->members; member; member = member->next) {
-            revisit(frontier, member->entry);
+static void revisit_companions(group_member *member) {
+    message_group *group = member->group;
+    int32_t sequence = position_sequence(member->position);
+    if (group_is_complete(group)) {
+        group->held_back = false;
+        for (member = group->members; member; member = member->next) {
+            revisit(member->entry);
         }
-    } else if (member->flags & WEIR_MQMF_SEGMENT) {
-        int32_t sequence = position_sequence(member->position);
-        for (member = member_complete_message(member);
-             member && position_sequence(member->position) == sequence; member = member->next) {
-            revisit(frontier, member->entry);
+    } else if ((member->flags & WEIR_MQMF_SEGMENT) && member_complete_message(member)) {
+        member = group_seek(group, group->members, position_of(sequence, 0));
+        for (; member && position_sequence(member->position) == sequence; member = member->next) {
+            revisit(member->entry);
         }
     }
 }
@@ -176,10 +200,12 @@ static void wake_getter(queue_handle *handle) {
 /* Of the getters that would take any message, one is enough. */
 void queue_announce(queue_entry *entry) {
     bool taker_woken = false;
-    entry->queue->offers++;
+    revisit(entry);
+    if (entry->member && entry->member->group->held_back) {
+        revisit_companions(entry->member);
+    }
     for (queue_handle *handle = entry->queue->readers; handle; handle = handle->next_reader) {
         const awaited_message *awaited = &handle->awaited;
-        revisit_with_companions(&handle->frontier, entry);
         if (awaited->asleep && !(awaited->takes_any && taker_woken) &&
             (entry->member || entry_has_ids(entry, &awaited->msg_id, &awaited->correl_id))) {
             taker_woken |= awaited->takes_any;
@@ -189,11 +215,25 @@ void queue_announce(queue_entry *entry) {
 }
 
 void queue_announce_progress(message_group *group) {
-    const group_member *member = group->progress != 0 ? group_first_unheld(group) : NULL;
-    for (; member && member->position <= group->progress; member = member->next) {
-        if (member->position == group->progress && member->entry->state == ENTRY_AVAILABLE) {
+    if (group->progress == 0) {
+        return;
+    }
+    const group_member *member = group_seek(group, group_first_unheld(group), group->progress);
+    for (; member && member->position == group->progress; member = member->next) {
+        if (member->entry->state == ENTRY_AVAILABLE) {
             queue_announce(member->entry);
         }
+    }
+}
+
+void queue_set_getting(queue_handle *handle, const group_state *state) {
+    const group_state *before = &handle->getting;
+    bool leaves = handle->resumes_groups && before->next != 0 &&
+                  (state->next == 0 || !weir_id_equal(&state->group_id, &before->group_id));
+    message_group *left = leaves ? group_find(handle->queue, &before->group_id) : NULL;
+    handle->getting = *state;
+    if (left) {
+        queue_announce_progress(left);
     }
 }
 
@@ -203,7 +243,9 @@ void queue_offer(queue_entry *entry) {
     if (entry->member) {
         group_note_availability(entry->member, true);
     }
-    queue_announce(entry);
+    if (entry->hiding == NOT_HIDDEN) {
+        queue_announce(entry);
+    }
 }
 
 void queue_lock(queue_handle *handle, queue_entry *entry) {
@@ -258,6 +300,9 @@ void queue_attach(queue_handle *handle) {
 void queue_detach(queue_handle *handle) {
     if (handle->options & READING) {
         DL_DELETE2(handle->queue->readers, handle, prev_reader, next_reader);
+    }
+    for (frontier_kind kind = 0; kind < FRONTIER_KINDS; kind++) {
+        frontier_free(&handle->frontiers[kind]);
     }
     if (handle->options & WEIR_MQOO_OUTPUT) {
         DL_DELETE2(handle->queue->writers, handle, prev_writer, next_writer);

@@ -3,6 +3,7 @@
 #ifndef WEIR_EMBEDDED_LOCAL_QUEUE_H
 #define WEIR_EMBEDDED_LOCAL_QUEUE_H
 
+#include "queue/embedded/frontier.h"
 #include "queue/embedded/logical_order.h"
 
 #include <weir/host/field_setting.h>
@@ -10,7 +11,6 @@
 
 enum {
     INPUT_OPTIONS = WEIR_MQOO_INPUT_AS_Q_DEF | WEIR_MQOO_INPUT_SHARED | WEIR_MQOO_INPUT_EXCLUSIVE,
-    MOST_REVISITS = 128,
 };
 
 typedef struct id_index {
@@ -27,7 +27,6 @@ struct local_queue {
     int64_t count; /* of all entries */
     int64_t held;
     int64_t uncommitted;
-    int64_t offers; /* rises whenever an entry may have become one that a get wants */
     id_index indexes[ID_KINDS];
     message_group *groups;
 
@@ -39,14 +38,13 @@ struct local_queue {
     UT_hash_handle hh;
 };
 
-/* How much of the queue a handle's searches have ruled out, so that messages which it cannot take,
- * such as those of incomplete groups, are passed once and not at every get. */
-typedef struct search_frontier {
-    int64_t criteria;  /* those that it holds for */
-    queue_entry *last; /* nothing up to here is wanted, except perhaps the revisits; may be NULL */
-    size_t revisit_count;
-    queue_entry *revisits[MOST_REVISITS]; /* in reverse order of delivery */
-} search_frontier;
+/* A handle has several frontiers, so that one kind of search does not cost another its place. */
+typedef enum frontier_kind {
+    FRONTIER_OF_ANY,
+    FRONTIER_OF_MATCHES,
+    FRONTIER_OF_CURSOR,
+    FRONTIER_KINDS
+} frontier_kind;
 
 /* A get that has found nothing, and wants its waiter woken. */
 typedef struct awaited_message {
@@ -84,7 +82,7 @@ struct queue_handle {
     queue_handle *prev_reader, *next_reader;
     queue_handle *prev_writer, *next_writer;
 
-    search_frontier frontier;
+    search_frontier frontiers[FRONTIER_KINDS];
     size_t condition_count;
     weir_field_setting conditions[];
 };
@@ -99,7 +97,8 @@ static inline bool queue_is_temporary(const local_queue *queue) {
 }
 
 static inline bool is_visible(const queue_entry *entry, const queue_handle *handle) {
-    return entry->state == ENTRY_AVAILABLE && (!entry->locked || handle->locked == entry);
+    return entry->state == ENTRY_AVAILABLE && entry->hiding == NOT_HIDDEN &&
+           (!entry->locked || handle->locked == entry);
 }
 
 /* An id of zeros matches any. */
@@ -111,6 +110,11 @@ void queue_unlink(queue_entry *entry);
 
 void queue_hold(queue_entry *entry);
 
+/* The get of an uncommitted entry, and its undoing. A cancelled entry is in no index, so that one
+ * id can be put and got any number of times in a unit of work. */
+void queue_cancel(queue_entry *entry);
+void queue_reinstate(queue_entry *entry);
+
 /* Makes an uncommitted or held entry available, and announces it. */
 void queue_offer(queue_entry *entry);
 
@@ -119,6 +123,9 @@ void queue_announce(queue_entry *entry);
 
 /* Announces the member that a reader who resumes the group would take next. */
 void queue_announce_progress(message_group *group);
+
+/* Sets the handle's state for gets. A group that it leaves unfinished is open to other readers. */
+void queue_set_getting(queue_handle *handle, const group_state *state);
 
 /* Moves the handle's lock to the entry, or with NULL ends it. */
 void queue_lock(queue_handle *handle, queue_entry *entry);

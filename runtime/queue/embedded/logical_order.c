@@ -31,6 +31,17 @@ int departure_warning(const group_state *state, const weir_descriptor *descripto
     return syncpoint != state->syncpoint ? WEIR_MQRC_INCONSISTENT_UOW : 0;
 }
 
+static bool changes_persistence(const group_state *state, const weir_descriptor *descriptor) {
+    return (descriptor->persistence == WEIR_MQPER_PERSISTENT) != state->persistent;
+}
+
+int put_departure_warning(const group_state *state, const weir_descriptor *descriptor,
+                          bool syncpoint) {
+    int warning = departure_warning(state, descriptor, syncpoint);
+    bool is_mixed = state->next != 0 && state->logical && changes_persistence(state, descriptor);
+    return warning == 0 && is_mixed ? WEIR_MQRC_INCONSISTENT_PERSISTENCE : warning;
+}
+
 bool check_same_syncpoint(const group_state *state, bool syncpoint, weir_error *error) {
     return syncpoint == state->syncpoint ||
            weir_fail_reason(error, WEIR_MQRC_INCONSISTENT_UOW,
@@ -46,7 +57,7 @@ static bool check_continues(const group_state *state, bool syncpoint,
                                 "the %s before this message has not been ended",
                                 is_inside_message(state) ? "segmented message" : "group");
     }
-    if ((descriptor->persistence == WEIR_MQPER_PERSISTENT) != state->persistent) {
+    if (changes_persistence(state, descriptor)) {
         return weir_fail_reason(error, WEIR_MQRC_INCONSISTENT_PERSISTENCE,
                                 "a group's messages must all be persistent, or none");
     }

@@ -27,6 +27,8 @@ group_state state_after(const weir_descriptor *descriptor, size_t length, bool l
 
 /* For a call that is not in logical order: the warning, if it breaks off one that was, or 0. */
 int departure_warning(const group_state *state, const weir_descriptor *descriptor, bool syncpoint);
+int put_departure_warning(const group_state *state, const weir_descriptor *descriptor,
+                          bool syncpoint);
 
 bool check_same_syncpoint(const group_state *state, bool syncpoint, weir_error *error);
 

@@ -1,6 +1,15 @@
 /* The embedded queue manager's life: opening, failing and closing. */
 #include "queue/embedded/manager.h"
 
+#include "queue/embedded/cache.h"
+#include "queue/embedded/catalog.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/methods.h"
+#include "queue/embedded/recovery.h"
+#include "queue/embedded/rows.h"
+#include "queue/embedded/unit.h"
+#include "queue/embedded/writer.h"
+
 #include <stdlib.h>
 #include <sys/random.h>
 
@@ -43,15 +52,16 @@ void manager_forget(embedded_manager *manager, queue_entry *entry) {
     expiry_remove(manager, entry);
     content_drop(manager, entry);
     queue_unlink(entry);
-    if (entry->loading) {
-        entry->state = ENTRY_GONE;
-    } else {
-        free(entry);
-    }
+    entry->state = ENTRY_GONE;
+    entry_tidy(entry);
     catalog_tidy(manager, queue);
 }
 
 void manager_discard(embedded_manager *manager, queue_entry *entry) {
+    const group_member *member = entry->member;
+    if (member && member->position == member->group->progress) {
+        rows_set_progress(manager, entry->queue, member->group, 0);
+    }
     if (entry->stored) {
         rows_remove(manager, entry, 0);
     }

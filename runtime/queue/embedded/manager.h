@@ -1,22 +1,22 @@
-/* The embedded queue manager's state, and what its files offer one another.
+/* The embedded queue manager's state.
  *
  * One lock guards it all, and is never held across a read or write of the store. A commit changes
  * memory and adds to the open batch under that lock, so batches hold whole commits, in order. The
  * writer thread takes the batch to disk while sessions fill the next.
  *
- * Unless it says otherwise, each function here needs the lock. */
+ * Unless it says otherwise, each function in this folder needs the lock. */
 #ifndef WEIR_EMBEDDED_MANAGER_H
 #define WEIR_EMBEDDED_MANAGER_H
 
 #include "queue/embedded/local_queue.h"
-#include "queue/store/record.h"
 #include "queue/store/store.h"
 
 #include <pthread.h>
 #include <weir/host/embedded.h>
 
-/* A message's record and body, while they are in memory. */
-typedef struct entry_content {
+<<<<<<< /work/main/runtime/queue/./embedded/manager.h
+    /* A message's record and body, while they are in memory. */
+    typedef struct entry_content {
     weir_blob *record;
     weir_blob *body;
     int64_t batch; /* it can be read back once this batch is on disk */
@@ -31,6 +31,7 @@ typedef struct operation {
     size_t origin;   /* the first operation with this body; its own index if none is earlier */
     size_t size;     /* the bytes that a put adds */
     group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
+    bool cancels;            /* it is the get of an earlier put in this unit */
 
     /* Worked out during the commit, for an origin: the stored body and who else will refer to it */
     int64_t body_id;
@@ -38,6 +39,8 @@ typedef struct operation {
     bool shares_body;
 } operation;
 
+=======
+>>>>>>> ./embedded/manager.h
 typedef struct embedded_session {
     weir_session base;
     struct embedded_manager *manager;
@@ -65,7 +68,7 @@ typedef struct embedded_manager {
     weir_buffer expiry_heap;
     embedded_session own_session; /* for expiry reports */
 
-    entry_content *cache; /* oldest first */
+    struct entry_content *cache; /* oldest first */
     size_t cached_bytes;
     size_t unstored_bytes; /* of committed messages that are only in memory */
     pthread_cond_t loaded;
@@ -95,8 +98,6 @@ static inline int64_t manager_now(const embedded_manager *manager) {
     return manager->options.clock->monotonic(manager->options.clock);
 }
 
-/* manager.c */
-
 /* Fails every call from now on, and writes nothing more. */
 void manager_fail(embedded_manager *manager, const weir_error *cause);
 
@@ -111,6 +112,7 @@ void manager_forget(embedded_manager *manager, queue_entry *entry);
 /* Removes its rows as well. */
 void manager_discard(embedded_manager *manager, queue_entry *entry);
 
+<<<<<<< /work/main/runtime/queue/./embedded/manager.h
 /* recovery.c: no lock, since no other thread is running */
 
 bool recover(embedded_manager *manager, weir_error *error);
@@ -192,7 +194,7 @@ bool cache_load(queue_handle *handle, queue_entry *entry, weir_error *error);
 void expiry_add(embedded_manager *manager, queue_entry *entry);
 void expiry_remove(embedded_manager *manager, queue_entry *entry);
 
-/* Discards all that is due, and returns the next deadline. */
+/* Discards or reveals all that is due, and returns the next deadline. */
 int64_t expiry_sweep(embedded_manager *manager);
 
 /* writer.c */
@@ -217,7 +219,7 @@ bool unit_reserve(embedded_session *session, size_t put_size, weir_error *error)
 /* Whether a recent operation had this very body. Needs no lock. */
 bool unit_knows_body(const embedded_session *session, const weir_blob *body);
 
-/* Notes the get of a held entry or the put of an uncommitted one. */
+/* Notes the get of a held or cancelled entry, or the put of an uncommitted one. */
 void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
                  group_position progress);
 
@@ -238,6 +240,7 @@ void unit_free(embedded_session *session);
 typedef struct outgoing {
     weir_envelope envelope;
     uint64_t body_checksum;
+    int64_t delay;
     bool past_depth;
 } outgoing;
 
@@ -271,4 +274,6 @@ bool embedded_put(weir_queue *queue, const weir_put_options *options, weir_envel
 bool embedded_get(weir_queue *queue, const weir_get_options *options, weir_envelope *envelopes,
                   size_t capacity, size_t *count, weir_error *error);
 
+=======
+>>>>>>> ./embedded/manager.h
 #endif

@@ -1,7 +1,14 @@
 /* Putting a message: whole or in segments, in its place in a group, and with its arrival report. */
 #include "formats/rfh2.h"
+#include "queue/embedded/enqueue.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/handle.h"
+#include "queue/embedded/methods.h"
 #include "queue/embedded/options.h"
 #include "queue/embedded/put_descriptor.h"
+#include "queue/embedded/reports.h"
+#include "queue/embedded/unit.h"
+#include "queue/store/record.h"
 
 enum {
     SEGMENT_MULTIPLE = 16
@@ -73,7 +80,7 @@ static bool complete(queue_handle *handle, const weir_put_options *options, size
                                    error)) {
         return false;
     }
-    int warning = logical ? 0 : departure_warning(&handle->putting, descriptor, syncpoint);
+    int warning = logical ? 0 : put_departure_warning(&handle->putting, descriptor, syncpoint);
     bool too_urgent = descriptor->priority > HIGHEST_PRIORITY;
     handle->base.outcome.warning =
         warning == 0 && too_urgent ? WEIR_MQRC_PRIORITY_EXCEEDS_MAXIMUM : warning;
@@ -94,7 +101,7 @@ static bool add_to_unit(queue_handle *handle, const weir_put_options *options, o
                                    options->options & WEIR_MQPMO_SYNCPOINT);
     return (size > 0 ? enqueue_segments(handle, options, message, size, error)
                      : enqueue(session, handle->queue, message, error)) &&
-           unit_change_state(session, before, &handle->putting, &next, error) &&
+           unit_change_state(handle, before, &handle->putting, &next, error) &&
            (options->dead_letter || report_send(session, WEIR_MQFB_COA, envelope, error));
 }
 
@@ -148,7 +155,8 @@ static void tell_caller(const weir_envelope *stored, weir_envelope *given) {
 static bool put_one(queue_handle *handle, const weir_put_options *options, weir_envelope *envelope,
                     weir_error *error) {
     embedded_manager *manager = session_of(handle)->manager;
-    outgoing message = {.envelope = *envelope, .past_depth = options->past_depth};
+    outgoing message = {
+        .envelope = *envelope, .delay = options->delay, .past_depth = options->past_depth};
     weir_blob_retain(envelope->properties);
     weir_blob_retain(envelope->body);
     bool ok = prepare(options, &message, error);

@@ -1,6 +1,10 @@
-/* From the store into memory at start, and the other way at a clean stop. */
+#include "queue/embedded/recovery.h"
+
 #include "queue/definition.h"
-#include "queue/embedded/manager.h"
+#include "queue/embedded/catalog.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/rows.h"
+#include "queue/store/record.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,7 +61,6 @@ static bool recover_progress(weir_store_visitor *visitor, int64_t queue_id, weir
     message_group *group = weir_allocated(group_find_or_add(queue, &id), error);
     if (group) {
         group->progress = next;
-        group->abandoned = true;
     }
     return group != NULL;
 }
@@ -74,6 +77,11 @@ static bool restore(const recovery *state, local_queue *queue, const weir_messag
     entry->shares_body = row->shared;
     if (record->expires_at != 0) {
         entry->deadline = record->expires_at + state->wall_to_monotonic;
+    }
+    if (record->hidden_until != 0) {
+        entry_hide(entry, record->hidden_until == WEIR_FOREVER
+                              ? WEIR_FOREVER
+                              : record->hidden_until + state->wall_to_monotonic);
     }
     queue_offer(entry);
     expiry_add(state->manager, entry);

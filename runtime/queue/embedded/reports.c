@@ -1,5 +1,12 @@
-/* The reports that a queue manager makes: of arrival, of delivery and of expiry. */
+#include "queue/embedded/reports.h"
+
+#include "queue/embedded/cache.h"
+#include "queue/embedded/catalog.h"
+#include "queue/embedded/enqueue.h"
+#include "queue/embedded/handle.h"
 #include "queue/embedded/put_descriptor.h"
+#include "queue/embedded/unit.h"
+#include "queue/store/record.h"
 
 #include <inttypes.h>
 
@@ -74,16 +81,13 @@ static bool deliver(embedded_session *session, const weir_descriptor *original, 
 
 /* The put or get that the report is about should not fail for it, so it goes past any depth. */
 static bool dead_letter(embedded_session *session, const weir_descriptor *original,
-                        outgoing *report, weir_error *error) {
-    weir_error cause = *error;
-    weir_error_prefix(&cause, "a report could not be delivered");
-    local_queue *opened = NULL;
-    local_queue *queue =
-        catalog_resolve(session->manager, NULL, WEIR_DEAD_LETTER_QUEUE, &opened, error);
+                        outgoing *report, weir_error *cause, weir_error *error) {
+    weir_error_prefix(cause, "a report could not be delivered");
+    local_queue *queue = catalog_dead_letter_queue(session->manager, error);
     report->past_depth = true;
     return queue &&
            weir_envelope_set_property(&report->envelope, WEIR_SPAN(WEIR_LETTER_CAUSE),
-                                      weir_text_value(weir_span_of(cause.text)), error) &&
+                                      weir_text_value(weir_span_of(cause->text)), error) &&
            weir_envelope_set_property(&report->envelope, WEIR_SPAN(WEIR_LETTER_SOURCE_QUEUE),
                                       weir_text_value(weir_span_of(original->reply_to_q)), error) &&
            enqueue(session, queue, report, error);
@@ -98,9 +102,10 @@ bool report_send(embedded_session *session, int32_t feedback, const weir_envelop
     outgoing report = {.envelope.descriptor = describe(session->manager, feedback, asking)};
     descriptor_complete(session->manager, NULL, 0, &report.envelope.descriptor);
     bool may_discard = report.envelope.descriptor.report & WEIR_MQRO_DISCARD_MSG;
+    weir_error cause;
     bool ok = add_data(feedback, original, &report, error) &&
-              (deliver(session, asking, &report, error) || may_discard ||
-               dead_letter(session, asking, &report, error));
+              (deliver(session, asking, &report, &cause) || may_discard ||
+               dead_letter(session, asking, &report, &cause, error));
     weir_envelope_release(&report.envelope);
     return ok;
 }

@@ -1,7 +1,9 @@
 /* An entry's rows in the store. A body's row is written with its first message and removed with
  * its last. Nearly every body has one message at a time, so only the others are counted here; a
  * flag on their messages' rows lets recovery count them again. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/rows.h"
+
+#include "queue/embedded/cache.h"
 
 #include <stdlib.h>
 
@@ -78,7 +80,6 @@ void rows_set_progress(embedded_manager *manager, const local_queue *queue, mess
         weir_batch_set_progress(&manager->batch, queue->id, id, next);
     }
     group->progress = next;
-    group->abandoned = false;
 }
 
 void rows_count_shared(embedded_manager *manager, int64_t body_id) {

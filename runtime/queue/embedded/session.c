@@ -1,5 +1,8 @@
 /* Sessions on the embedded queue manager. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/catalog.h"
+#include "queue/embedded/methods.h"
+#include "queue/embedded/unit.h"
+#include "queue/embedded/writer.h"
 
 #include <stdlib.h>
 

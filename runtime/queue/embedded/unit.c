@@ -1,5 +1,9 @@
-/* A session's unit of work: the list of its puts and gets, committed or undone from any point. */
-#include "queue/embedded/manager.h"
+#include "queue/embedded/unit.h"
+
+#include "queue/embedded/cache.h"
+#include "queue/embedded/expiry.h"
+#include "queue/embedded/rows.h"
+#include "queue/embedded/writer.h"
 
 enum {
     MOST_OPERATIONS = 1000000,
@@ -7,6 +11,20 @@ enum {
     MOST_UNSTORED_BYTES = 32 * 1024 * 1024, /* past this, non-persistent messages go to disk too */
     BODIES_REMEMBERED = 8,
 };
+
+/* A put or a get in a unit of work. */
+typedef struct operation {
+    queue_entry *entry;
+    weir_blob *body; /* kept for the latest few, to recognise it when it is put again */
+    size_t origin;   /* the first operation with this body; its own index if none is earlier */
+    size_t size;     /* the bytes that a put adds */
+    group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
+
+    /* Worked out during the commit, for an origin: the stored body and who else will refer to it */
+    int64_t body_id;
+    int64_t heirs;
+    bool shares_body;
+} operation;
 
 static operation *operation_at(const embedded_session *session, size_t index) {
     return (operation *)session->operations.data + index;
@@ -56,6 +74,7 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
         .origin = is_get ? index : find_origin(session, body),
         .size = put_size,
         .progress = progress,
+        .cancels = entry->state == ENTRY_CANCELLED,
     };
     if (index >= BODIES_REMEMBERED) {
         forget_body(operation_at(session, index - BODIES_REMEMBERED));
@@ -68,30 +87,40 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
 
 typedef struct state_change {
     weir_savepoint since;
-    group_state *state; /* NULL once its handle is closed */
+    queue_handle *handle; /* NULL once it is closed */
+    group_state *state;
     group_state before;
 } state_change;
 
+static void set_state(queue_handle *handle, group_state *state, const group_state *next) {
+    if (state == &handle->getting) {
+        queue_set_getting(handle, next);
+    } else {
+        *state = *next;
+    }
+}
+
 /* A message in no group, after another such, changes nothing that a rollback must restore. */
-bool unit_change_state(embedded_session *session, weir_savepoint since, group_state *state,
+bool unit_change_state(queue_handle *handle, weir_savepoint since, group_state *state,
                        const group_state *next, weir_error *error) {
+    embedded_session *session = session_of(handle);
     if (state->next != 0 || next->next != 0) {
-        state_change change = {since, state, *state};
+        state_change change = {since, handle, state, *state};
         weir_buffer_append(&session->state_changes, &change, sizeof change);
         if (session->state_changes.failed) {
             session->state_changes.failed = false;
             return weir_fail_memory(error);
         }
     }
-    *state = *next;
+    set_state(handle, state, next);
     return true;
 }
 
 void unit_forget_handle(embedded_session *session, const queue_handle *handle) {
     state_change *changes = (state_change *)session->state_changes.data;
     for (size_t i = 0; i < session->state_changes.length / sizeof *changes; i++) {
-        if (changes[i].state == &handle->putting || changes[i].state == &handle->getting) {
-            changes[i].state = NULL;
+        if (changes[i].handle == handle) {
+            changes[i].handle = NULL;
         }
     }
 }
@@ -100,8 +129,9 @@ static void end_state_changes(embedded_session *session, weir_savepoint since, b
     const state_change *changes = (const state_change *)session->state_changes.data;
     size_t count = session->state_changes.length / sizeof *changes;
     for (; count > 0 && changes[count - 1].since >= since; count--) {
-        if (undo && changes[count - 1].state) {
-            *changes[count - 1].state = changes[count - 1].before;
+        const state_change *change = &changes[count - 1];
+        if (undo && change->handle) {
+            set_state(change->handle, change->state, &change->before);
         }
     }
     session->state_changes.length = count * sizeof *changes;
@@ -187,7 +217,9 @@ void unit_apply(embedded_session *session, weir_savepoint since) {
         operation *next = operation_at(session, i);
         if (next->entry->state == ENTRY_HELD) {
             commit_get(session, next);
-        } else {
+        } else if (next->cancels) {
+            manager_forget(session->manager, next->entry);
+        } else if (next->entry->state != ENTRY_CANCELLED) {
             commit_put(session, next);
         }
     }
@@ -207,7 +239,8 @@ bool unit_commit(embedded_session *session, weir_savepoint since, weir_error *er
 }
 
 static void undo_get(embedded_session *session, queue_entry *entry, weir_backout backout) {
-    if (backout == WEIR_BACKOUT_COUNTED && entry->backouts < INT32_MAX) {
+    if (backout == WEIR_BACKOUT_COUNTED && entry->hiding == NOT_HIDDEN &&
+        entry->backouts < INT32_MAX) {
         entry->backouts++;
         if (entry->stored) {
             weir_batch_set_backouts(&session->manager->batch, entry_id(entry), entry->backouts);
@@ -219,7 +252,15 @@ static void undo_get(embedded_session *session, queue_entry *entry, weir_backout
 
 void unit_rollback(embedded_session *session, weir_savepoint since, weir_backout backout) {
     for (size_t i = since; i < session->base.unit_size; i++) {
+        if (operation_at(session, i)->cancels) {
+            queue_reinstate(operation_at(session, i)->entry);
+        }
+    }
+    for (size_t i = since; i < session->base.unit_size; i++) {
         queue_entry *entry = operation_at(session, i)->entry;
+        if (operation_at(session, i)->cancels) {
+            continue;
+        }
         if (entry->state == ENTRY_HELD) {
             undo_get(session, entry, backout);
         } else {

@@ -1,6 +1,15 @@
+<<<<<<< /work/main/runtime/queue/./embedded/writer.c
 /* The thread that takes batches to disk, and the waits that depend on it. */
-#include "base/thread.h"
 #include "queue/embedded/manager.h"
+=======
+#include "queue/embedded/writer.h"
+
+#include "base/thread.h"
+#include "queue/embedded/cache.h"
+#include "queue/embedded/expiry.h"
+>>>>>>> ./embedded/writer.c
+
+#include <weir/host/thread.h>
 
 enum {
     GATHERING_TIME = 2,            /* milliseconds between writes that no one is waiting for */

@@ -5,7 +5,8 @@
 #include <weir/envelope.h>
 
 typedef struct weir_record {
-    int64_t expires_at; /* wall time, or 0 for never */
+    int64_t expires_at;   /* wall time, or 0 for never */
+    int64_t hidden_until; /* wall time, 0 for not at all, or WEIR_FOREVER */
     uint64_t body_checksum;
     weir_descriptor descriptor;
     weir_span properties;
