@@ -3,6 +3,7 @@
 #define WEIR_EMBEDDED_ENTRY_H
 
 #include <stdlib.h>
+#include <weir/clock.h>
 #include <weir/envelope.h>
 
 enum {
@@ -20,14 +21,9 @@ typedef enum id_kind {
 typedef enum entry_state {
     ENTRY_UNCOMMITTED, /* put, and not yet committed */
     ENTRY_AVAILABLE,
-<<<<<<< /work/main/runtime/queue/./embedded/entry.h
     ENTRY_HELD,      /* got, and not yet committed */
     ENTRY_CANCELLED, /* put and got again in one unit of work */
-    ENTRY_GONE,      /* removed while being loaded; the loader frees it */
-=======
-    ENTRY_HELD, /* got, and not yet committed */
-    ENTRY_GONE, /* removed, and waiting for its last pin to go */
->>>>>>> ./embedded/entry.h
+    ENTRY_GONE,      /* removed, and waiting for its last pin to go */
 } entry_state;
 
 typedef enum entry_hiding {
@@ -63,22 +59,13 @@ struct queue_entry {
     int32_t backouts;
     uint32_t pins; /* loads and revisits that point to it */
     uint8_t state;
-<<<<<<< /work/main/runtime/queue/./embedded/entry.h
     uint8_t hiding;
-    bool persistent;
-    bool stored; /* in the store, or in a batch on its way there */
-    bool shares_body;
-    bool loading;
-    bool locked; /* by a browse: available to that handle alone */
-    bool reports_expiry;
-=======
     bool persistent : 1;
     bool stored : 1; /* in the store, or in a batch on its way there */
     bool shares_body : 1;
     bool loading : 1;
     bool locked : 1; /* by a browse: available to that handle alone */
     bool reports_expiry : 1;
->>>>>>> ./embedded/entry.h
 };
 
 static inline void entry_tidy(queue_entry *entry) {

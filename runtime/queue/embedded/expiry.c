@@ -1,16 +1,10 @@
-<<<<<<< /work/main/runtime/queue/./embedded/expiry.c
 /* Available messages that expire or are delayed, in a binary heap by deadline. Every get sweeps
  * first, so none is delivered late, and the writer thread sweeps on time, so that unread queues
  * empty too. */
-#include "queue/embedded/manager.h"
-=======
-/* Available messages that expire, in a binary heap by deadline. Every get sweeps first, so none is
- * delivered late, and the writer thread sweeps on time, so that unread queues empty too. */
 #include "queue/embedded/expiry.h"
 
 #include "queue/embedded/reports.h"
 #include "queue/embedded/writer.h"
->>>>>>> ./embedded/expiry.c
 
 static size_t heap_size(const embedded_manager *manager) {
     return manager->expiry_heap.length / sizeof(queue_entry *);

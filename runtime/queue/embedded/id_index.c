@@ -30,14 +30,9 @@ static queue_entry **bucket_of(const id_index *index, const weir_id *id, int ran
 /* NULL if the entry does not belong in the index: no get can ask for an id of zeros. */
 static queue_entry **bucket_of_entry(const queue_entry *entry, id_kind kind) {
     const id_index *index = &entry->queue->indexes[kind];
-<<<<<<< /work/main/runtime/queue/./embedded/id_index.c
-    const weir_id *id = &entry->by[kind].id;
-    bool belongs = index->buckets && !weir_id_is_zero(id) && entry->state != ENTRY_CANCELLED;
-    return belongs ? bucket_of(index, id, entry_rank(entry)) : NULL;
-=======
-    const weir_id *id = index->buckets ? id_of_kind(entry, kind) : NULL;
+    bool may_belong = index->buckets && entry->state != ENTRY_CANCELLED;
+    const weir_id *id = may_belong ? id_of_kind(entry, kind) : NULL;
     return id && !weir_id_is_zero(id) ? bucket_of(index, id, entry_rank(entry)) : NULL;
->>>>>>> ./embedded/id_index.c
 }
 
 static void add(queue_entry *entry, id_kind kind) {

@@ -132,7 +132,6 @@ void queue_hold(queue_entry *entry) {
     }
 }
 
-<<<<<<< /work/main/runtime/queue/./embedded/local_queue.c
 void queue_cancel(queue_entry *entry) {
     id_indexes_remove(entry);
     leave_state(entry);
@@ -148,30 +147,11 @@ void queue_reinstate(queue_entry *entry) {
     id_indexes_add(entry);
 }
 
-/* With too many to remember, the frontier goes back to the earliest of them. */
-static void revisit(search_frontier *frontier, queue_entry *entry) {
-    if (!frontier->last || frontier->last->order < entry->order) {
-        return;
-    }
-    size_t count = frontier->revisit_count;
-    size_t place = count;
-    while (place > 0 && frontier->revisits[place - 1]->order < entry->order) {
-        place--;
-    }
-    if (place > 0 && frontier->revisits[place - 1] == entry) {
-        return;
-    }
-    if (count == MOST_REVISITS) {
-        frontier->last = (place == count ? entry : frontier->revisits[count - 1])->prev;
-        frontier->revisit_count = 0;
-        return;
-=======
 static void revisit(queue_entry *entry) {
     for (queue_handle *handle = entry->queue->readers; handle; handle = handle->next_reader) {
         for (frontier_kind kind = 0; kind < FRONTIER_KINDS; kind++) {
             frontier_revisit(&handle->frontiers[kind], entry, entry->queue->count);
         }
->>>>>>> ./embedded/local_queue.c
     }
 }
 
@@ -302,7 +282,7 @@ void queue_detach(queue_handle *handle) {
         DL_DELETE2(handle->queue->readers, handle, prev_reader, next_reader);
     }
     for (frontier_kind kind = 0; kind < FRONTIER_KINDS; kind++) {
-        frontier_free(&handle->frontiers[kind]);
+        frontier_reset(&handle->frontiers[kind]);
     }
     if (handle->options & WEIR_MQOO_OUTPUT) {
         DL_DELETE2(handle->queue->writers, handle, prev_writer, next_writer);

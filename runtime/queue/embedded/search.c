@@ -31,7 +31,8 @@ static queue_entry *first_past_frontier(const search *wanted) {
         return last ? last->next : wanted->handle->queue->first;
     }
     const weir_id *id = &frontier->criteria.ids[wanted->index];
-    if (last && weir_id_equal(id_of_kind(last, wanted->index), id)) {
+    if (last && last->state != ENTRY_CANCELLED &&
+        weir_id_equal(id_of_kind(last, wanted->index), id)) {
         return next_candidate(wanted, last);
     }
     queue_entry *entry = id_index_first(wanted->handle->queue, wanted->index, id);
@@ -50,43 +51,11 @@ static queue_entry *advance(const search *wanted) {
         }
         frontier_dismiss_revisit(frontier);
     }
-<<<<<<< /work/main/runtime/queue/./embedded/search.c
-    return true;
-}
-
-/* All but the conditions, and the place that the search has got to. */
-static bool suits(const search *wanted, const queue_entry *entry) {
-    bool is_seen = wanted->options->sees_hidden
-                       ? entry->state == ENTRY_AVAILABLE || entry->state == ENTRY_UNCOMMITTED
-                       : is_visible(entry, wanted->handle);
-    return is_seen && entry_id(entry) <= wanted->handle->last_id_seen &&
-           matches(wanted->options, entry) && suits_grouping(wanted, entry->member);
-}
-
-static bool is_ahead(const search *wanted, const queue_entry *entry) {
-    return entry->order > wanted->after && (entry->content || entry->order >= wanted->tried_before);
-}
-
-static bool is_wanted(const search *wanted, const queue_entry *entry) {
-    return is_ahead(wanted, entry) && suits(wanted, entry) && may_meet_conditions(wanted, entry);
-}
-
-/* ---- Ways of looking ---- */
-
-static queue_entry *look_by_id(const search *wanted, id_kind kind, const weir_id *id) {
-    const queue_entry *browsed = wanted->after != 0 ? wanted->handle->browsed : NULL;
-    queue_entry *entry = browsed && weir_id_equal(&browsed->by[kind].id, id)
-                             ? id_index_next(browsed, kind)
-                             : id_index_first(wanted->handle->queue, kind, id);
-    while (entry && !is_wanted(wanted, entry)) {
-        entry = id_index_next(entry, kind);
-=======
     for (entry = first_past_frontier(wanted); entry; entry = next_candidate(wanted, entry)) {
         if (entry->order > frontier->after && is_wanted(wanted, entry)) {
             break;
         }
         frontier->last = entry;
->>>>>>> ./embedded/search.c
     }
     return entry;
 }
@@ -110,6 +79,9 @@ static search begin_search(queue_handle *handle, const weir_get_options *options
     frontier_kind from_start = is_selective ? FRONTIER_OF_MATCHES : FRONTIER_OF_ANY;
     search_frontier *frontier = &handle->frontiers[after != 0 ? FRONTIER_OF_CURSOR : from_start];
     frontier_aim(frontier, &criteria, after);
+    if (options->sees_hidden) {
+        frontier_reset(frontier); /* such entries come and go unannounced */
+    }
 
     queue_entry *skipped = entry_to_skip(handle, after, criteria.token);
     if (skipped && (!frontier->last || frontier->last->order < skipped->order)) {

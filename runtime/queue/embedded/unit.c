@@ -19,6 +19,7 @@ typedef struct operation {
     size_t origin;   /* the first operation with this body; its own index if none is earlier */
     size_t size;     /* the bytes that a put adds */
     group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
+    bool cancels;            /* it is the get of an earlier put in this unit */
 
     /* Worked out during the commit, for an origin: the stored body and who else will refer to it */
     int64_t body_id;

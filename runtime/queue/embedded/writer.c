@@ -1,13 +1,7 @@
-<<<<<<< /work/main/runtime/queue/./embedded/writer.c
-/* The thread that takes batches to disk, and the waits that depend on it. */
-#include "queue/embedded/manager.h"
-=======
 #include "queue/embedded/writer.h"
 
-#include "base/thread.h"
 #include "queue/embedded/cache.h"
 #include "queue/embedded/expiry.h"
->>>>>>> ./embedded/writer.c
 
 #include <weir/host/thread.h>
 
