@@ -9,6 +9,7 @@ include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/modules.cmake)
 
 # Each layer adds its objects to the one shared library.
 add_library(weir SHARED)

@@ -1,6 +1,7 @@
 #include "loaded_project.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <weir/host/builtin_nodes.h>
 #include <weir/host/lua.h>
 
@@ -10,7 +11,7 @@ static bool register_types(weir_registry *registry, weir_error *error) {
             return false;
         }
     }
-    return true;
+    return weir_registry_add_modules(registry, error);
 }
 
 static weir_language *new_language(const char *path, const weir_variables *variables,
@@ -28,8 +29,8 @@ static weir_language *new_language(const char *path, const weir_variables *varia
     return language;
 }
 
-bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
-                  weir_error *error) {
+static bool load(loaded_project *loaded, const char *path, const char *variables_file,
+                 bool types_only, weir_error *error) {
     *loaded = (loaded_project){0};
     if (!register_types(&loaded->registry, error) ||
         !(loaded->variables = weir_variables_load(variables_file, error)) ||
@@ -39,11 +40,22 @@ bool project_open(loaded_project *loaded, const char *path, const char *variable
     weir_project_options options = {
         .path = path,
         .registry = &loaded->registry,
+        .node_path = getenv("WEIR_NODE_PATH"),
+        .types_only = types_only,
         .variables = loaded->variables,
         .language = loaded->language,
     };
     loaded->project = weir_project_load(&options, error);
     return loaded->project != NULL;
+}
+
+bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
+                  weir_error *error) {
+    return load(loaded, path, variables_file, false, error);
+}
+
+bool project_open_types(loaded_project *loaded, const char *path, weir_error *error) {
+    return load(loaded, path, NULL, true, error);
 }
 
 void project_close(loaded_project *loaded) {

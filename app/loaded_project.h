@@ -14,6 +14,10 @@ typedef struct loaded_project {
 /* Faults in the project's files are its problems, not a failure. Free it whatever the result. */
 bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
                   weir_error *error);
+
+/* The same, but with every node type loaded and no flows. The folder need not be a project. */
+bool project_open_types(loaded_project *loaded, const char *path, weir_error *error);
+
 void project_close(loaded_project *loaded);
 
 /* To standard error, as "file:line: text". */

@@ -92,16 +92,27 @@ static void add_unknown(const project_loader *loader, weir_flow *flow, const wei
     weir_flow_add_node(flow, NULL, element);
 }
 
+static void add_typed(const project_loader *loader, weir_flow *flow, const weir_binder *binder,
+                      weir_registered *entry, const weir_element *element) {
+    weir_error error;
+    const weir_node_type *type = weir_registry_type(loader->options.registry, entry, &error);
+    if (!type) {
+        weir_report(binder->errors, element->file, element->line, "<%s> needs %s", element->name,
+                    error.text);
+    }
+    weir_flow_add_node(flow, type, element);
+}
+
 static void add_node(project_loader *loader, weir_flow *flow, const weir_binder *binder,
                      const weir_element *element, bool in_subflow) {
-    const weir_node_type *type = weir_registry_find(loader->options.registry, element->name);
+    weir_registered *type = weir_registry_find(loader->options.registry, element->name);
     subflow *called = find_subflow(loader, element->name);
     if (in_subflow && strcmp(element->name, "Input") == 0) {
         weir_flow_add_input(flow, element);
     } else if (in_subflow && strcmp(element->name, "Output") == 0) {
         weir_flow_add_output(flow, element);
     } else if (type) {
-        weir_flow_add_node(flow, type, element);
+        add_typed(loader, flow, binder, type, element);
     } else if (called) {
         add_call(loader, flow, binder, called, element);
     } else if (!in_subflow || strcmp(element->name, "property") != 0) {

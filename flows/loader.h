@@ -52,6 +52,10 @@ void load_settings_file(project_loader *loader, const char *path);
 void add_contents(project_loader *loader, weir_flow *flow, const weir_binder *binder,
                   const weir_element *root);
 
+/* node_files.c: adds to the registry what that folder and the node path define. */
+void load_node_files(project_loader *loader, const char *own_folder);
+void load_all_modules(project_loader *loader);
+
 /* subflow_file.c */
 subflow *find_subflow(const project_loader *loader, const char *name);
 void add_call(project_loader *loader, weir_flow *flow, const weir_binder *binder, subflow *called,

@@ -8,6 +8,7 @@
 #include <weir/adapter.h>
 
 #define SETTINGS_FILE "weir.xml"
+#define NODES_FOLDER "nodes"
 #define FLOW_SUFFIX ".flow.xml"
 #define SUBFLOW_SUFFIX ".subflow.xml"
 
@@ -89,6 +90,16 @@ static void load_folder(project_loader *loader, bool with_flows) {
     free(entries);
 }
 
+static void load_flows(project_loader *loader) {
+    bool whole_folder = is_folder(loader->options.path);
+    if (is_folder(loader->folder)) {
+        load_folder(loader, whole_folder);
+    }
+    if (!whole_folder) {
+        load_flow_file(loader, loader->options.path);
+    }
+}
+
 static bool finish(project_loader *loader, weir_error *error) {
     if (!weir_buffer_check(&loader->problems.items, error) ||
         !weir_buffer_check(&loader->flows, error) || !weir_buffer_check(&loader->queues, error) ||
@@ -120,12 +131,11 @@ weir_project *weir_project_load(const weir_project_options *options, weir_error 
     weir_project_folder(options->path, &folder);
     loader->folder = keep(loader, &folder);
 
-    bool whole_folder = is_folder(options->path);
-    if (is_folder(loader->folder)) {
-        load_folder(loader, whole_folder);
-    }
-    if (!whole_folder) {
-        load_flow_file(loader, options->path);
+    load_node_files(loader, path_in_folder(loader, NODES_FOLDER));
+    if (options->types_only) {
+        load_all_modules(loader);
+    } else {
+        load_flows(loader);
     }
     if (!finish(loader, error)) {
         weir_project_free(&loader->project);

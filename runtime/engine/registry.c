@@ -1,50 +1,65 @@
 /* Node types by name. */
-#include <weir/host/flow.h>
+#include "engine/registry.h"
 
-static const weir_node_type *type_at(const weir_registry *registry, size_t index) {
-    const weir_node_type **types = (const weir_node_type **)registry->types.data;
-    return index < registry->types.length / sizeof(weir_node_type *) ? types[index] : NULL;
+#include <dlfcn.h>
+
+weir_registered *weir_registry_at(const weir_registry *registry, size_t index) {
+    weir_registered *entries = (weir_registered *)registry->entries.data;
+    return index < registry->entries.length / sizeof *entries ? &entries[index] : NULL;
 }
 
-static bool check_type(const weir_node_type *type, weir_error *error) {
-    if (type->abi != WEIR_NODE_ABI) {
-        return weir_fail(error, WEIR_ERROR_INVALID, "a node type has ABI %d, and this Weir has %d",
-                         type->abi, WEIR_NODE_ABI);
+weir_registered *weir_registry_find(const weir_registry *registry, const char *name) {
+    weir_registered *entry = NULL;
+    for (size_t i = 0; (entry = weir_registry_at(registry, i)); i++) {
+        if (strcmp(entry->name, name) == 0) {
+            break;
+        }
     }
-    bool can_receive = type->set_aside && type->terminals && type->terminals->name;
-    if (type->receive ? !can_receive : !type->process) {
-        return weir_fail(error, WEIR_ERROR_INVALID,
-                         "node type %s needs process, or receive with set_aside and a terminal",
-                         type->name);
+    return entry;
+}
+
+static bool keep_text(weir_registry *registry, const char **text, weir_error *error) {
+    return !*text ||
+           (*text = weir_allocated(weir_arena_copy(&registry->names, weir_span_of(*text)), error));
+}
+
+bool registry_insert(weir_registry *registry, weir_registered entry, weir_error *error) {
+    const weir_registered *namesake = weir_registry_find(registry, entry.name);
+    if (namesake) {
+        return weir_fail(error, WEIR_ERROR_INVALID, "there is already a node type '%s', %s %s",
+                         entry.name, namesake->file ? "in" : "built into",
+                         namesake->file ? namesake->file : "Weir");
     }
-    return true;
+    if (!keep_text(registry, &entry.name, error) || !keep_text(registry, &entry.file, error)) {
+        return false;
+    }
+    weir_buffer_append(&registry->entries, &entry, sizeof entry);
+    return weir_buffer_check(&registry->entries, error);
+}
+
+bool weir_registry_add_from(weir_registry *registry, const weir_node_type *type, const char *file,
+                            weir_error *error) {
+    return node_type_check(type, error) &&
+           registry_insert(registry, (weir_registered){type->name, file, type}, error);
 }
 
 bool weir_registry_add(weir_registry *registry, const weir_node_type *type, weir_error *error) {
-    if (!check_type(type, error)) {
-        return false;
-    }
-    if (weir_registry_find(registry, type->name)) {
-        return weir_fail(error, WEIR_ERROR_INVALID, "there is already a node type %s", type->name);
-    }
-    weir_buffer_append(&registry->types, &type, sizeof(weir_node_type *));
-    return weir_buffer_check(&registry->types, error);
-}
-
-const weir_node_type *weir_registry_find(const weir_registry *registry, const char *name) {
-    const weir_node_type *type = NULL;
-    for (size_t i = 0; (type = type_at(registry, i)) && strcmp(type->name, name) != 0; i++) {
-    }
-    return type;
+    return weir_registry_add_from(registry, type, NULL, error);
 }
 
 void weir_registry_suggest(const weir_registry *registry, weir_suggestion *suggestion) {
-    const weir_node_type *type = NULL;
-    for (size_t i = 0; (type = type_at(registry, i)); i++) {
-        weir_suggest(suggestion, type->name);
+    const weir_registered *entry = NULL;
+    for (size_t i = 0; (entry = weir_registry_at(registry, i)); i++) {
+        weir_suggest(suggestion, entry->name);
     }
 }
 
 void weir_registry_free(weir_registry *registry) {
-    weir_buffer_free(&registry->types);
+    void **libraries = (void **)registry->libraries.data;
+    for (size_t i = 0; i < registry->libraries.length / sizeof(void *); i++) {
+        dlclose(libraries[i]);
+    }
+    weir_buffer_free(&registry->libraries);
+    weir_buffer_free(&registry->entries);
+    weir_arena_free(&registry->names);
 }

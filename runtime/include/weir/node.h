@@ -123,6 +123,11 @@ typedef struct weir_node_type {
     void (*release_config)(void *config);
 } weir_node_type;
 
+/* Makes a shared library a plugin: WEIR_PLUGIN(&one_type, &another_type);
+ * It defines the one symbol that Weir looks for, a list of types that ends with NULL. */
+#define WEIR_PLUGIN(...) const weir_node_type *const weir_plugin_nodes[] = {__VA_ARGS__, NULL}
+WEIR_API extern const weir_node_type *const weir_plugin_nodes[];
+
 /* ---- At load ---- */
 
 /* Gives the number of the terminal, adding it if the node does not have it yet. */

@@ -38,8 +38,10 @@ typedef struct weir_project {
 
 /* All borrowed for the life of the project. */
 typedef struct weir_project_options {
-    const char *path; /* a folder, or one flow file */
-    const weir_registry *registry;
+    const char *path;        /* a folder, or one flow file */
+    weir_registry *registry; /* gets the types that the project's plugins define */
+    const char *node_path;   /* more folders of plugins, with colons between; may be NULL */
+    bool types_only;         /* load every node type, modules too, and no flows */
     const weir_variables *variables;
     weir_language *language;
 } weir_project_options;

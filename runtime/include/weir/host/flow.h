@@ -3,22 +3,7 @@
 #ifndef WEIR_HOST_FLOW_H
 #define WEIR_HOST_FLOW_H
 
-#include <weir/host/language.h>
-#include <weir/node.h>
-#include <weir/text.h>
-
-/* ---- The node types that flows can use ---- */
-
-typedef struct weir_registry {
-    weir_buffer types; /* all zeros is an empty registry */
-} weir_registry;
-
-/* The type is borrowed. A wrong ABI, a missing function and a name in use are refused. */
-WEIR_API bool weir_registry_add(weir_registry *registry, const weir_node_type *type,
-                                weir_error *error);
-WEIR_API const weir_node_type *weir_registry_find(const weir_registry *registry, const char *name);
-WEIR_API void weir_registry_suggest(const weir_registry *registry, weir_suggestion *suggestion);
-WEIR_API void weir_registry_free(weir_registry *registry);
+#include <weir/host/registry.h>
 
 /* ---- Settings as a user wrote them ---- */
 

@@ -1,0 +1,122 @@
+/* Node types in shared libraries: users' plugins, and Weir's own modules. */
+#include "engine/registry.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#define ENTRY_SYMBOL "weir_plugin_nodes"
+#define MODULE_FOLDER "weir/nodes"
+#define MODULE_SUFFIX ".so"
+
+typedef const weir_node_type *const *type_list;
+
+/* The dynamic linker starts its message with the file's name, which the caller shows already. */
+static void describe_load_failure(const char *file, weir_error *error) {
+    weir_span cause = weir_span_of(dlerror()); /* NOLINT(concurrency-mt-unsafe): not in glibc */
+    if (weir_span_skip(&cause, file)) {
+        weir_span_skip(&cause, ": ");
+    }
+    weir_error_set(error, WEIR_ERROR_INVALID, "cannot be loaded as a shared library: %.*s",
+                   WEIR_SPAN_ARGS(cause));
+}
+
+/* Every symbol is bound now, so that a missing one stops the load and never a message. */
+static type_list open_library(weir_registry *registry, const char *file, weir_error *error) {
+    if (!weir_allocated(weir_buffer_reserve(&registry->libraries, sizeof(void *)), error)) {
+        return NULL;
+    }
+    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        describe_load_failure(file, error);
+        return NULL;
+    }
+    weir_buffer_append(&registry->libraries, &library, sizeof library);
+    type_list types = dlsym(library, ENTRY_SYMBOL);
+    if (!types || !types[0]) {
+        weir_error_set(error, WEIR_ERROR_INVALID,
+                       "has no node types in a symbol " ENTRY_SYMBOL
+                       "; name them with WEIR_PLUGIN() from <weir/node.h>");
+        return NULL;
+    }
+    return types;
+}
+
+void weir_registry_add_plugin(weir_registry *registry, const char *file, weir_reporter *errors) {
+    weir_error error;
+    type_list types = open_library(registry, file, &error);
+    if (!types) {
+        weir_report(errors, file, 0, "%s", error.text);
+    }
+    for (; types && *types; types++) {
+        if (!weir_registry_add_from(registry, *types, file, &error)) {
+            weir_report(errors, file, 0, "%s", error.text);
+        }
+    }
+}
+
+static const weir_node_type *load_module(weir_registry *registry, const weir_registered *entry,
+                                         weir_error *error) {
+    type_list types = open_library(registry, entry->file, error);
+    if (!types || !node_type_check(types[0], error)) {
+        return NULL;
+    }
+    if (types[1] || strcmp(types[0]->name, entry->name) != 0) {
+        weir_error_set(error, WEIR_ERROR_INVALID, "a module holds one type, named like its file");
+        return NULL;
+    }
+    return types[0];
+}
+
+const weir_node_type *weir_registry_type(weir_registry *registry, weir_registered *entry,
+                                         weir_error *error) {
+    if (!entry->type && !(entry->type = load_module(registry, entry, error))) {
+        weir_error_prefix(error, "%s", entry->file);
+    }
+    return entry->type;
+}
+
+static int is_module(const struct dirent *entry) {
+    const char *suffix = strchr(entry->d_name, '.');
+    return suffix && suffix != entry->d_name && strcmp(suffix, MODULE_SUFFIX) == 0;
+}
+
+static bool add_module(weir_registry *registry, const char *folder, char *name, weir_error *error) {
+    weir_buffer file = {0};
+    weir_buffer_format(&file, "%s/%s", folder, name);
+    name[strlen(name) - strlen(MODULE_SUFFIX)] = '\0';
+    weir_registered entry = {.name = name, .file = weir_buffer_text(&file)};
+    bool ok = weir_buffer_check(&file, error) && registry_insert(registry, entry, error);
+    weir_buffer_free(&file);
+    return ok;
+}
+
+static bool add_modules_in(weir_registry *registry, const char *folder, weir_error *error) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_module, alphasort);
+    bool ok = count >= 0 || errno == ENOENT || weir_fail_errno(error, "cannot read %s", folder);
+    for (int i = 0; i < count; i++) {
+        ok = ok && add_module(registry, folder, entries[i]->d_name, error);
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+bool weir_registry_add_modules(weir_registry *registry, weir_error *error) {
+    static const char inside_libweir = 0;
+    Dl_info library;
+    if (!dladdr(&inside_libweir, &library)) {
+        return weir_fail(error, WEIR_ERROR_SYSTEM, "cannot find where libweir is");
+    }
+    const char *slash = strrchr(library.dli_fname, '/');
+    weir_buffer folder = {0};
+    weir_buffer_append(&folder, library.dli_fname,
+                       slash ? (size_t)(slash + 1 - library.dli_fname) : 0);
+    weir_buffer_append_text(&folder, MODULE_FOLDER);
+    const char *path = weir_buffer_text(&folder);
+    bool ok = weir_buffer_check(&folder, error) && add_modules_in(registry, path, error);
+    weir_buffer_free(&folder);
+    return ok;
+}
