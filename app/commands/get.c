@@ -73,6 +73,7 @@ static bool choose_messages(reading_plan *plan, weir_error *error) {
 static exit_status run(const invocation *call, int32_t access, int32_t get_options) {
     reading_plan plan = {
         .open.options = access,
+        .open.resumes_groups = true,
         .get.options = get_options,
         .as_lines = given.lines,
         .as_json = given.json,

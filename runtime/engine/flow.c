@@ -5,8 +5,7 @@
 #include <utlist.h>
 
 enum {
-    LONGEST_NAME = 64,
-    MOST_NODES = 10000,
+    LONGEST_NAME = 64
 };
 
 bool weir_name_check(weir_span name, weir_error *error) {
@@ -176,9 +175,7 @@ static const char *qualify(const weir_flow *flow, const char *name, const weir_e
 flow_node *flow_new_node(weir_flow *flow, const weir_node_type *type, const weir_element *element,
                          const char *default_name, weir_element *settings) {
     if (flow->node_count == MOST_NODES) {
-        weir_report(flow->binder->errors, flow->about.file, flow->about.line,
-                    "with its subflows, flow '%s' has more than %d nodes", flow->about.name,
-                    MOST_NODES);
+        flow->is_too_large = true;
         return NULL;
     }
     flow_node *node = allocate(flow->binder, sizeof *node, element->file, element->line);

@@ -5,7 +5,8 @@
 #include <weir/host/flow.h>
 
 enum {
-    NO_TERMINAL = -1
+    NO_TERMINAL = -1,
+    MOST_NODES = 10000, /* in a flow, with those of its subflows */
 };
 
 typedef struct flow_node flow_node;
@@ -59,6 +60,7 @@ struct weir_flow {
     flow_node *call;           /* that is being built, or NULL */
     flow_node *nodes;
     size_t node_count;
+    bool is_too_large; /* nodes were left out, so nothing more can be checked */
     bool awaits_flows;
 };
 

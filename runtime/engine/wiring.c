@@ -87,6 +87,9 @@ static flow_wire find_target(const weir_flow *flow, const char *to, const wire_p
 
 void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, const char *file,
                         int line) {
+    if (flow->is_too_large) {
+        return;
+    }
     const weir_binder *binder = flow->binder;
     const wire_place *place = &(wire_place){file, line};
     node_terminal *source = find_source(flow, from, place);
@@ -123,11 +126,15 @@ void weir_flow_finish(weir_flow *flow) {
     bool may_have_input = false;
     for (const flow_node *node = flow->nodes; node; node = node->next) {
         may_have_input |= is_input(node) || !node->type;
-        if (!node->broken) {
+        if (!node->broken && !flow->is_too_large) {
             warn_of_loose_ends(flow, node);
         }
     }
-    if (!may_have_input) {
+    if (flow->is_too_large) {
+        weir_report(flow->binder->errors, flow->about.file, flow->about.line,
+                    "with its subflows, flow '%s' has more than %d nodes", flow->about.name,
+                    MOST_NODES);
+    } else if (!may_have_input) {
         weir_report(flow->binder->errors, flow->about.file, flow->about.line,
                     "flow '%s' has no input node, so nothing would ever run", flow->about.name);
     }

@@ -200,7 +200,7 @@ WEIR_API bool weir_session_await(weir_session *session, int64_t duration, weir_e
 
 /* Gets the first complete group, or message that is in none, under syncpoint and in logical order,
  * with segments joined. Appends a weir_envelope for each message, none if there is nothing to get.
- */
+ * It stops at a message that comes with a warning, which is left in the queue's outcome. */
 WEIR_API bool weir_queue_get_group(weir_queue *queue, const weir_get_options *options,
                                    weir_buffer *envelopes, weir_error *error);
 

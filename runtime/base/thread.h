@@ -1,1 +1,0 @@
-#include <weir/host/thread.h>
