@@ -100,15 +100,15 @@ static bool take(queue_handle *handle, const weir_get_options *options, delivery
 
 static bool hand_over(queue_handle *handle, const weir_get_options *options, delivery *message,
                       weir_envelope *envelope, weir_error *error) {
-    weir_outcome *outcome = &handle->base.outcome;
     if (!delivery_present(handle, options, message, envelope, error)) {
         return false;
     }
-    *outcome = (weir_outcome){.length = weir_blob_span(envelope->body).length,
-                              .token = message->first->order};
-    bool too_long = options->has_buffer && outcome->length > delivery_room(options, envelope);
+    weir_outcome got = {.length = weir_blob_span(envelope->body).length,
+                        .token = message->first->order};
+    bool too_long = options->has_buffer && got.length > delivery_room(options, envelope);
     if (too_long && !(options->options & WEIR_MQGMO_ACCEPT_TRUNCATED_MSG)) {
-        outcome->warning = WEIR_MQRC_TRUNCATED_MSG_FAILED;
+        got.warning = WEIR_MQRC_TRUNCATED_MSG_FAILED;
+        handle->base.outcome = got;
         queue_wake_getters(handle->queue);
         return true;
     }
@@ -118,7 +118,8 @@ static bool hand_over(queue_handle *handle, const weir_get_options *options, del
         weir_envelope_release(envelope);
         return false;
     }
-    outcome->warning = too_long ? WEIR_MQRC_TRUNCATED_MSG_ACCEPTED : message->warning;
+    got.warning = too_long ? WEIR_MQRC_TRUNCATED_MSG_ACCEPTED : message->warning;
+    handle->base.outcome = got;
     return true;
 }
 

@@ -141,6 +141,17 @@ group_member *member_next_available(const group_member *member) {
                : NULL;
 }
 
+group_member *group_resumption(message_group *group) {
+    group_member *member =
+        group->progress != 0 ? group_seek(group, group->members, group->progress) : NULL;
+    for (; member && member->position == group->progress; member = member->next) {
+        if (member->entry->state == ENTRY_AVAILABLE || member->entry->state == ENTRY_HELD) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
 void groups_free(local_queue *queue) {
     message_group *group = queue->groups;
     HASH_CLEAR(hh, queue->groups);

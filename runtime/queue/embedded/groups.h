@@ -86,6 +86,9 @@ group_member *group_available_at(message_group *group, group_member *from, group
 /* The available member at `member->following`, or NULL. */
 group_member *member_next_available(const group_member *member);
 
+/* The member that a reader who resumes the group goes on with, or is holding; or NULL. */
+group_member *group_resumption(message_group *group);
+
 void groups_free(local_queue *queue);
 
 #endif

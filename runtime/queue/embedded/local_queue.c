@@ -195,14 +195,9 @@ void queue_announce(queue_entry *entry) {
 }
 
 void queue_announce_progress(message_group *group) {
-    if (group->progress == 0) {
-        return;
-    }
-    const group_member *member = group_seek(group, group_first_unheld(group), group->progress);
-    for (; member && member->position == group->progress; member = member->next) {
-        if (member->entry->state == ENTRY_AVAILABLE) {
-            queue_announce(member->entry);
-        }
+    const group_member *member = group_resumption(group);
+    if (member && member->entry->state == ENTRY_AVAILABLE) {
+        queue_announce(member->entry);
     }
 }
 

@@ -40,7 +40,8 @@ struct local_queue {
 
 /* A handle has several frontiers, so that one kind of search does not cost another its place. */
 typedef enum frontier_kind {
-    FRONTIER_OF_ANY,
+    FRONTIER_OF_GETS,
+    FRONTIER_OF_BROWSE_FIRST,
     FRONTIER_OF_MATCHES,
     FRONTIER_OF_CURSOR,
     FRONTIER_KINDS

@@ -59,7 +59,7 @@ void manager_forget(embedded_manager *manager, queue_entry *entry) {
 
 void manager_discard(embedded_manager *manager, queue_entry *entry) {
     const group_member *member = entry->member;
-    if (member && member->position == member->group->progress) {
+    if (member && member == group_resumption(member->group)) {
         rows_set_progress(manager, entry->queue, member->group, 0);
     }
     if (entry->stored) {

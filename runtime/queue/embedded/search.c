@@ -68,6 +68,17 @@ static queue_entry *entry_to_skip(const queue_handle *handle, int64_t after, int
     return after != 0 ? handle->browsed : NULL;
 }
 
+static frontier_kind frontier_for(const weir_get_options *options, int64_t after,
+                                  bool is_selective) {
+    if (after != 0) {
+        return FRONTIER_OF_CURSOR;
+    }
+    if (is_selective) {
+        return FRONTIER_OF_MATCHES;
+    }
+    return options->options & BROWSES ? FRONTIER_OF_BROWSE_FIRST : FRONTIER_OF_GETS;
+}
+
 static search begin_search(queue_handle *handle, const weir_get_options *options) {
     search_criteria criteria = criteria_of(handle, options);
     int64_t after = options->options & MOVES_CURSOR ? handle->base.browse_position : 0;
@@ -76,8 +87,7 @@ static search begin_search(queue_handle *handle, const weir_get_options *options
         index++;
     }
     bool is_selective = index != ID_KINDS || criteria.position != 0 || criteria.token != 0;
-    frontier_kind from_start = is_selective ? FRONTIER_OF_MATCHES : FRONTIER_OF_ANY;
-    search_frontier *frontier = &handle->frontiers[after != 0 ? FRONTIER_OF_CURSOR : from_start];
+    search_frontier *frontier = &handle->frontiers[frontier_for(options, after, is_selective)];
     frontier_aim(frontier, &criteria, after);
     if (options->sees_hidden) {
         frontier_reset(frontier); /* such entries come and go unannounced */

@@ -87,6 +87,7 @@ static bool has_reader_inside(const local_queue *queue, const message_group *gro
 /* In logical order, a group belongs to the reader that is in it. */
 static bool is_resumable(const queue_handle *handle, int32_t options, const group_member *member) {
     return handle->resumes_groups && member->position == member->group->progress &&
+           member == group_resumption(member->group) &&
            !((options & WEIR_MQGMO_LOGICAL_ORDER) &&
              has_reader_inside(handle->queue, member->group));
 }

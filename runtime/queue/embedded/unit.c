@@ -169,7 +169,7 @@ static void plan_put(embedded_session *session, size_t index, weir_savepoint sin
 
 static void commit_get(embedded_session *session, operation *get) {
     const group_member *member = get->entry->member;
-    if (member && (get->progress != 0 || member->position == member->group->progress)) {
+    if (member && (get->progress != 0 || member == group_resumption(member->group))) {
         rows_set_progress(session->manager, get->entry->queue, member->group, get->progress);
         queue_announce_progress(member->group);
     }

@@ -1,2 +1,7 @@
-weir_unit_test(queue_rules_test weir_embedded rules_test.c fixture.c)
-weir_unit_test(queue_store_test weir_embedded store_test.c fixture.c)
+foreach(topic delivery groups options reports rules search segments store types waiting)
+    weir_unit_test(queue_${topic}_test weir_embedded ${topic}_test.c fixture.c)
+endforeach()
+
+weir_unit_test(queue_model_test weir_embedded
+    model/both.c model/choose.c model/get.c model/messages.c model/model_test.c model/put.c
+    model/random_input.c model/sequences.c model/units.c fixture.c)

@@ -17,6 +17,7 @@ static char path[PATH_MAX];
 static weir_queue_manager *manager;
 static weir_buffer body_text;
 static weir_buffer all_text;
+static weir_buffer last_properties;
 
 static void keep_log_entry(const weir_log *log, const weir_log_entry *entry) {
     (void)log;
@@ -41,8 +42,7 @@ static void count_wake(weir_waiter *waiter) {
 }
 
 static weir_queue *provide(weir_session *session, const char *name) {
-    weir_queue_definition definition = weir_default_queue;
-    weir_span_copy(weir_span_of(name), definition.name, sizeof definition.name);
+    weir_queue_definition definition = queue_named(name);
     assert_ok(weir_session_define(session, &definition, false, &error));
     weir_open_options options = {.name = name, .options = ALL_ACCESS};
     weir_queue *queue = weir_queue_open(session, &options, &error);
@@ -50,7 +50,7 @@ static weir_queue *provide(weir_session *session, const char *name) {
     return queue;
 }
 
-static void connect_client(test_client *client) {
+void connect_client(test_client *client) {
     *client = (test_client){.waiter = {.wait = wait_until, .wake = count_wake}};
     client->session = manager->connect(manager, &client->waiter, &error);
     assert_ok(client->session != NULL);
@@ -58,7 +58,7 @@ static void connect_client(test_client *client) {
     client->b = provide(client->session, "B");
 }
 
-static void disconnect_client(const test_client *client) {
+void disconnect_client(const test_client *client) {
     weir_queue_close(client->a);
     weir_queue_close(client->b);
     weir_session_disconnect(client->session);
@@ -71,6 +71,10 @@ void start_again(void) {
     assert_ok(manager != NULL);
     connect_client(&first);
     connect_client(&second);
+}
+
+void quiesce(void) {
+    weir_embedded_quiesce(manager);
 }
 
 void stop_cleanly(void) {
@@ -86,16 +90,23 @@ void restart(void) {
 }
 
 /* SQLite's own copy of what is committed. Reading the files directly would drop its locks. */
-void crash(void) {
+void crash_with(void (*clean_up)(void)) {
     char copy[PATH_MAX];
     char sql[2 * PATH_MAX];
     snprintf(copy, sizeof copy, "%s/copy.db", folder);
     snprintf(sql, sizeof sql, "VACUUM INTO '%s'", copy);
     assert_ok(weir_session_sync(first.session, &error));
     query_store(sql);
+    if (clean_up) {
+        clean_up();
+    }
     stop_cleanly();
     ck_assert_int_eq(rename(copy, path), 0);
     start_again();
+}
+
+void crash(void) {
+    crash_with(NULL);
 }
 
 int64_t query_store(const char *sql) {
@@ -135,7 +146,7 @@ void use_queue_fixture(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
 }
 
-static weir_queue_status status_of(const char *name) {
+weir_queue_status status_of(const char *name) {
     weir_buffer found = {0};
     weir_queue_status status;
     assert_ok(weir_session_inquire(first.session, name, &found, &error));
@@ -144,10 +155,31 @@ static weir_queue_status status_of(const char *name) {
     return status;
 }
 
+void define(const weir_queue_definition *definition) {
+    assert_ok(weir_session_define(first.session, definition, true, &error));
+}
+
+weir_queue_definition queue_named(const char *name) {
+    weir_queue_definition definition = weir_default_queue;
+    weir_span_copy(weir_span_of(name), definition.name, sizeof definition.name);
+    return definition;
+}
+
+weir_queue *try_open(const test_client *client, const char *name, int32_t options) {
+    weir_open_options open = {.name = name, .options = options, .dynamic_name = "MADE.*"};
+    return weir_queue_open(client->session, &open, &error);
+}
+
+weir_queue *open_with(const test_client *client, const weir_open_options *options) {
+    weir_queue *queue = weir_queue_open(client->session, options, &error);
+    assert_ok(queue != NULL);
+    return queue;
+}
+
 void redefine(const char *name, void (*change)(weir_queue_definition *)) {
     weir_queue_status status = status_of(name);
     change(&status.definition);
-    assert_ok(weir_session_define(first.session, &status.definition, true, &error));
+    define(&status.definition);
 }
 
 int64_t depth_of(const char *name) {
@@ -178,18 +210,40 @@ void put(weir_queue *queue, int32_t options, const char *body, const char *setti
     assert_ok(try_put(queue, options, body, settings));
 }
 
-const char *get_with(weir_queue *queue, const weir_get_options *options) {
+const char *try_get_with(weir_queue *queue, const weir_get_options *options) {
     weir_envelope envelope;
     size_t count = 0;
-    assert_ok(weir_queue_get(queue, options, &envelope, 1, &count, &error));
+    if (!weir_queue_get(queue, options, &envelope, 1, &count, &error)) {
+        return NULL;
+    }
     if (count == 0) {
         return "(none)";
     }
     last = envelope.descriptor;
+    last_properties.length = 0;
+    weir_buffer_append_span(&last_properties, weir_blob_span(envelope.properties));
     body_text.length = 0;
     weir_buffer_append_span(&body_text, weir_blob_span(envelope.body));
     weir_envelope_release(&envelope);
     return weir_buffer_text(&body_text);
+}
+
+const char *try_get(weir_queue *queue, int32_t options) {
+    return try_get_with(queue, &(weir_get_options){.options = options});
+}
+
+const char *get_with(weir_queue *queue, const weir_get_options *options) {
+    const char *body = try_get_with(queue, options);
+    assert_ok(body != NULL);
+    return body;
+}
+
+weir_value last_property(const char *name) {
+    return weir_properties_find(weir_buffer_span(&last_properties), weir_span_of(name));
+}
+
+int warning_on(const weir_queue *queue) {
+    return weir_queue_outcome(queue)->warning;
 }
 
 const char *get(weir_queue *queue, int32_t options) {
@@ -200,6 +254,14 @@ const char *browse_all(weir_queue *queue) {
     all_text.length = 0;
     const char *body = get(queue, WEIR_MQGMO_BROWSE_FIRST);
     for (; strcmp(body, "(none)") != 0; body = get(queue, WEIR_MQGMO_BROWSE_NEXT)) {
+        weir_buffer_format(&all_text, "%s%s", all_text.length > 0 ? " " : "", body);
+    }
+    return weir_buffer_text(&all_text);
+}
+
+const char *get_all(weir_queue *queue, int32_t options) {
+    all_text.length = 0;
+    for (const char *body; strcmp(body = get(queue, options), "(none)") != 0;) {
         weir_buffer_format(&all_text, "%s%s", all_text.length > 0 ? " " : "", body);
     }
     return weir_buffer_text(&all_text);
