@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <weir/text.h>
 
 enum {
     MOST_IDLE = 64,
@@ -17,16 +18,17 @@ static struct {
 } idle = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* Most CCSIDs are known to iconv by their number. */
+static const struct {
+    int32_t ccsid;
+    const char *name;
+} exceptions[] = {
+    {1208, "UTF-8"},     {0, "UTF-8"},         {367, "US-ASCII"},  {819, "ISO-8859-1"},
+    {912, "ISO-8859-2"}, {923, "ISO-8859-15"}, {1201, "UTF-16BE"}, {1202, "UTF-16LE"},
+    {5346, "CP1250"},    {5347, "CP1251"},     {5348, "CP1252"},   {954, "EUC-JP"},
+    {970, "EUC-KR"},     {1386, "GBK"},        {1392, "GB18030"},  {5488, "GB18030"},
+};
+
 void weir_charset_name(weir_charset charset, char name[WEIR_CHARSET_NAME_SIZE]) {
-    static const struct {
-        int32_t ccsid;
-        const char *name;
-    } exceptions[] = {
-        {0, "UTF-8"},        {1208, "UTF-8"},      {367, "US-ASCII"},  {819, "ISO-8859-1"},
-        {912, "ISO-8859-2"}, {923, "ISO-8859-15"}, {1201, "UTF-16BE"}, {1202, "UTF-16LE"},
-        {5346, "CP1250"},    {5347, "CP1251"},     {5348, "CP1252"},   {954, "EUC-JP"},
-        {970, "EUC-KR"},     {1386, "GBK"},        {1392, "GB18030"},  {5488, "GB18030"},
-    };
     int32_t ccsid = charset.ccsid;
     if (weir_charset_has_byte_order(charset)) {
         ccsid = weir_charset_is_little_endian(charset) ? WEIR_CCSID_UTF16LE : WEIR_CCSID_UTF16BE;
@@ -39,6 +41,43 @@ void weir_charset_name(weir_charset charset, char name[WEIR_CHARSET_NAME_SIZE]) 
     }
     bool from_windows = ccsid == 950 || (ccsid >= 1250 && ccsid <= 1258);
     snprintf(name, WEIR_CHARSET_NAME_SIZE, from_windows ? "CP%u" : "IBM%03u", (unsigned)ccsid);
+}
+
+/* 0 unless it is a name such as IBM037, IBM-500, CP850 or windows-1252. */
+static int32_t number_in_name(weir_span name) {
+    static const char *const prefixes[] = {"IBM-", "IBM", "CP", "windows-"};
+    for (size_t i = 0; i < WEIR_COUNT(prefixes); i++) {
+        weir_span start = {name.data, strlen(prefixes[i])};
+        int64_t number = 0;
+        weir_error ignored;
+        if (start.length < name.length && weir_span_is_ignoring_case(start, prefixes[i]) &&
+            weir_parse_integer(weir_span_after(name, start.length), &number, &ignored)) {
+            return number > 0 && number <= UINT16_MAX ? (int32_t)number : 0;
+        }
+    }
+    return 0;
+}
+
+bool weir_charset_find(weir_span name, weir_charset *charset, weir_error *error) {
+    if (weir_span_is_ignoring_case(name, "UTF-16")) {
+        *charset = (weir_charset){1200, WEIR_MQENC_INTEGER_REVERSED};
+        return true;
+    }
+    *charset = (weir_charset){.ccsid = number_in_name(name)};
+    for (size_t i = 0; charset->ccsid == 0 && i < WEIR_COUNT(exceptions); i++) {
+        if (weir_span_is_ignoring_case(name, exceptions[i].name)) {
+            charset->ccsid = exceptions[i].ccsid;
+        }
+    }
+    weir_buffer trial = {0};
+    bool is_known =
+        charset->ccsid != 0 && weir_charset_encode(*charset, WEIR_SPAN(""), &trial, error);
+    weir_buffer_free(&trial);
+    return is_known ||
+           weir_fail(error, WEIR_ERROR_INVALID,
+                     "no CCSID is known for the encoding '%.*s'; use a name such as UTF-8, UTF-16, "
+                     "ISO-8859-1, windows-1252 or IBM037",
+                     WEIR_SPAN_ARGS(name));
 }
 
 static weir_converter remove_idle(size_t index) {

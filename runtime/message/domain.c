@@ -44,6 +44,11 @@ const weir_domain *weir_domain_find(weir_span name, weir_error *error) {
     return NULL;
 }
 
+const weir_domain *weir_domain_at(size_t index) {
+    return index < DOMAIN_COUNT - FIRST_BODY_DOMAIN ? weir_domains[FIRST_BODY_DOMAIN + index]
+                                                    : NULL;
+}
+
 const char *weir_domain_name(const weir_domain *domain) {
     return domain->name;
 }

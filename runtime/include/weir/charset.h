@@ -31,6 +31,9 @@ static inline bool weir_charset_is_little_endian(weir_charset charset) {
     return (charset.encoding & WEIR_INTEGER_ENCODING_MASK) == WEIR_MQENC_INTEGER_REVERSED;
 }
 
+/* By a name that documents use, in any letter case. UTF-16 alone is little-endian. */
+WEIR_API bool weir_charset_find(weir_span name, weir_charset *charset, weir_error *error);
+
 /* Append the bytes as UTF-8, and UTF-8 text as bytes of the charset. Nothing is substituted: an
  * unknown CCSID, invalid input or a character with no mapping is an error. Here and below, EBCDIC's
  * NL (0x15) is read as a line feed. */

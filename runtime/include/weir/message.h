@@ -24,6 +24,9 @@ typedef struct weir_domain weir_domain;
 WEIR_API const weir_domain *weir_domain_find(weir_span name, weir_error *error);
 WEIR_API const char *weir_domain_name(const weir_domain *domain);
 
+/* Each domain by its position from 0, and then NULL. */
+WEIR_API const weir_domain *weir_domain_at(size_t index);
+
 /* ---- Whole messages ---- */
 
 /* Replaces Root. The message takes its own references to the blobs, and Expiry counts down from
