@@ -5,5 +5,9 @@ weir_component(weir_nodes
             routing/try_catch.c
             state/aggregate.c state/collect.c state/deduplicate.c state/delay.c
             state/taking.c state/timer.c
+            xml/body.c xml/faults.c xml/validate.c
             transform/compute.c
-    USES weir_engine weir_adapter weir_formats weir_message weir_queue weir_envelope weir_base)
+    USES weir_engine weir_adapter weir_formats weir_message weir_queue weir_envelope weir_base
+    LIBRARIES PkgConfig::libxml2 Threads::Threads)
+
+add_subdirectory(xml/xslt)

@@ -20,5 +20,6 @@ extern const weir_node_type aggregate_type;
 extern const weir_node_type deduplicate_type;
 extern const weir_node_type delay_type;
 extern const weir_node_type timer_type;
+extern const weir_node_type validate_type;
 
 #endif

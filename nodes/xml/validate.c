@@ -1,0 +1,120 @@
+/* Validate: checks the body against an XML schema. It works on a whole document, because libxml2
+ * does not find repeated xs:ID values in a stream. */
+#include "builtin.h"
+#include "xml/body.h"
+#include "xml/faults.h"
+
+#include <libxml/xmlschemas.h>
+
+enum {
+    TERMINAL_OUT
+};
+
+typedef struct validate_config {
+    const char *path;
+    xmlSchemaPtr schema;
+} validate_config;
+
+typedef struct validate_state {
+    body_reader reader;
+    xmlSchemaValidCtxtPtr validator;
+} validate_state;
+
+/* The error is the first violation, which is often the cause of the rest. */
+typedef struct violations {
+    const body_reader *reader;
+    weir_error *error;
+    size_t count;
+} violations;
+
+static bool configure(weir_setup *setup, void *settings, weir_error *error) {
+    validate_config *config = settings;
+    (void)setup;
+    xml_faults faults;
+    xml_faults_begin(&faults);
+    xmlSchemaParserCtxtPtr parser = xmlSchemaNewParserCtxt(config->path);
+    config->schema = xmlSchemaParse(parser);
+    xmlSchemaFreeParserCtxt(parser);
+    return xml_faults_end(&faults, config->schema != NULL, WEIR_ERROR_INVALID, error);
+}
+
+static void on_violation(void *context, xml_report report) {
+    violations *found = context;
+    if (report->level < XML_ERR_ERROR || found->count++ > 0) {
+        return;
+    }
+    weir_span reason = weir_span_trim(weir_span_of(report->message ? report->message : ""));
+    weir_error_set(found->error, WEIR_ERROR_INVALID, "%.*s", WEIR_SPAN_ARGS(reason));
+    body_reader_locate(found->reader, report->node, found->error);
+}
+
+static bool validate(validate_state *state, xmlDocPtr document, weir_error *error) {
+    violations found = {.reader = &state->reader, .error = error};
+    xml_faults faults;
+    xml_faults_begin(&faults);
+    xmlSchemaSetValidStructuredErrors(state->validator, on_violation, &found);
+    bool is_valid = xmlSchemaValidateDoc(state->validator, document) == 0;
+    if (found.count > 1) {
+        weir_error_set(error, WEIR_ERROR_INVALID, "%s (and %zu more)", error->text,
+                       found.count - 1);
+    }
+    return xml_faults_end(&faults, is_valid || found.count > 0, WEIR_ERROR_SYSTEM, error) &&
+           found.count == 0;
+}
+
+static bool process(weir_context *context, const void *settings, weir_message *message,
+                    weir_error *error) {
+    const validate_config *config = settings;
+    validate_state *state = weir_context_state(context);
+    if (!state->validator) {
+        state->validator = weir_allocated(xmlSchemaNewValidCtxt(config->schema), error);
+    }
+    xmlDocPtr document = state->validator ? body_reader_read(&state->reader, message, error) : NULL;
+    if (!document) {
+        return false;
+    }
+    bool is_valid = validate(state, document, error);
+    body_reader_finish(&state->reader, document);
+    return is_valid && weir_propagate(context, TERMINAL_OUT, message, error);
+}
+
+static void release_state(void *kept) {
+    validate_state *state = kept;
+    xmlSchemaFreeValidCtxt(state->validator);
+    body_reader_free(&state->reader);
+}
+
+static void release_config(void *settings) {
+    validate_config *config = settings;
+    xmlSchemaFree(config->schema);
+}
+
+static const weir_terminal terminals[] = {
+    {.name = "out", .help = "The message, unchanged, if it is valid."},
+    {0},
+};
+
+static const weir_property properties[] = {
+    {
+        .name = "schema",
+        .help = "An XSD 1.0 file, which may include and import other local files.",
+        .type = WEIR_PROPERTY_FILE,
+        .offset = offsetof(validate_config, path),
+        .required = true,
+    },
+    {0},
+};
+
+const weir_node_type validate_type = {
+    .abi = WEIR_NODE_ABI,
+    .name = "Validate",
+    .help = "Checks the body against an XML schema.",
+    .terminals = terminals,
+    .properties = properties,
+    .config_size = sizeof(validate_config),
+    .state_size = sizeof(validate_state),
+    .configure = configure,
+    .process = process,
+    .release_state = release_state,
+    .release_config = release_config,
+};
