@@ -1,8 +1,9 @@
 add_executable(weir_program
     adapter_option.c command_line.c loaded_project.c main.c matching.c message_source.c output.c
     reading.c
+    catalog/facts.c catalog/file_elements.c catalog/json.c catalog/pages.c catalog/xsd.c
     commands/check.c commands/eval.c commands/get.c commands/mqsc.c commands/put.c
-    commands/queues.c commands/requeue.c commands/run.c
+    commands/nodes.c commands/queues.c commands/requeue.c commands/run.c
     json/read_envelope.c json/write_envelope.c json/writer.c
     mqsc/attributes.c mqsc/change.c mqsc/dispatch.c mqsc/display.c mqsc/foreign.c mqsc/manager.c
     mqsc/reply.c mqsc/script.c mqsc/statement.c
@@ -11,6 +12,10 @@ add_executable(weir_program
 target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(weir_program PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir_program PRIVATE weir PkgConfig::popt PkgConfig::yajl)
+
+if(TARGET weir_module_XSLT)
+    add_dependencies(weir_program weir_module_XSLT)
+endif()
 
 # The library is found relative to the program, so any prefix works and can be moved.
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
