@@ -28,6 +28,16 @@ static bool is_new(weir_buffer *seen, const char *path) {
     return true;
 }
 
+static void load_script(project_loader *loader, const char *file) {
+    weir_language *language = loader->options.language;
+    weir_reporter *errors = &loader->problems.errors;
+    const weir_node_type *type = language->load_node_type(language, file, errors);
+    weir_error error;
+    if (type && !weir_registry_add_from(loader->options.registry, type, file, &error)) {
+        weir_report(errors, file, 0, "%s", error.text);
+    }
+}
+
 static void load_file(project_loader *loader, const char *folder, const char *name,
                       weir_buffer *seen) {
     weir_buffer path = {0};
@@ -37,6 +47,8 @@ static void load_file(project_loader *loader, const char *folder, const char *na
         weir_report(&loader->problems.errors, folder, 0, "out of memory");
     } else if (matches("*.so", name) && is_new(seen, file)) {
         weir_registry_add_plugin(loader->options.registry, file, &loader->problems.errors);
+    } else if (matches("*.node.lua", name) && is_new(seen, file)) {
+        load_script(loader, file);
     }
     weir_buffer_free(&path);
 }

@@ -11,7 +11,8 @@ weir_component(weir_scripting
             library/basics.c library/context.c library/dates.c library/format.c library/globals.c
             library/libraries.c library/math.c library/pattern.c library/searches.c
             library/string.c library/table.c library/weir.c
-    USES weir_message weir_envelope weir_base
+            nodes/call.c nodes/descriptor.c nodes/input.c nodes/load.c
+    USES weir_engine weir_queue weir_message weir_envelope weir_base
     LIBRARIES PkgConfig::lua ${DECIMAL_LIBRARY} Threads::Threads m)
 
 # The decimal library is static, and its names are not Weir's to export.

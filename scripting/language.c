@@ -2,6 +2,7 @@
 
 #include "machine/budget.h"
 #include "machine/interpreter.h"
+#include "nodes/lua_node.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,11 @@ typedef struct language {
 static const weir_expression *compile(weir_language *interface, const weir_source *source,
                                       weir_reporter *reporter) {
     return program_compile(&((language *)interface)->compiler, source, reporter);
+}
+
+static const weir_node_type *load_node_type(weir_language *interface, const char *file,
+                                            weir_reporter *reporter) {
+    return lua_node_load(interface, &((language *)interface)->compiler, file, reporter);
 }
 
 static weir_interpreter *new_interpreter(weir_language *interface, weir_error *error) {
@@ -36,6 +42,7 @@ weir_language *weir_lua_new(const weir_lua_options *options, weir_error *error) 
     }
     self->interface = (weir_language){
         .compile = compile,
+        .load_node_type = load_node_type,
         .new_interpreter = new_interpreter,
         .free = free_language,
     };

@@ -23,6 +23,7 @@ typedef struct compilation {
     compiler *owner;
     weir_reporter *reporter;
     unit *units;
+    bool exports;
     bool failed;
     bool incomplete; /* a source could not be read, so what it assigns is not known */
     weir_error error;
@@ -157,7 +158,8 @@ static bool keep_chunk(compilation *job, unit *from, weir_expression *program) {
 
     bool is_module = from->module.data != NULL;
     weir_buffer bytecode = {0};
-    bool ok = bytecode_make(&from->source, &from->parsed, is_module, &bytecode, &job->error) &&
+    bool ok = bytecode_make(&from->source, &from->parsed, is_module || job->exports, &bytecode,
+                            &job->error) &&
               keep(job, weir_buffer_span(&bytecode), &kept->bytecode.data) &&
               keep(job, weir_span_of(from->source.file), &kept->file) &&
               (!is_module || keep(job, from->module, &kept->module));
@@ -183,9 +185,9 @@ static const weir_expression *keep_program(compilation *job, weir_source_kind ki
     return program;
 }
 
-const weir_expression *program_compile(compiler *self, const weir_source *source,
-                                       weir_reporter *reporter) {
-    compilation job = {.owner = self, .reporter = reporter};
+static const weir_expression *compile(compiler *self, const weir_source *source, bool exports,
+                                      weir_reporter *reporter) {
+    compilation job = {.owner = self, .reporter = reporter, .exports = exports};
     weir_source whole = bytecode_normalize(source);
     read_sources(&job, &whole);
     if (!job.incomplete) {
@@ -201,4 +203,14 @@ const weir_expression *program_compile(compiler *self, const weir_source *source
         free(done);
     }
     return program;
+}
+
+const weir_expression *program_compile(compiler *self, const weir_source *source,
+                                       weir_reporter *reporter) {
+    return compile(self, source, false, reporter);
+}
+
+const weir_expression *program_compile_exporting(compiler *self, const weir_source *source,
+                                                 weir_reporter *reporter) {
+    return compile(self, source, true, reporter);
 }

@@ -25,10 +25,20 @@ typedef struct chunk {
     value_use *value_uses;
 } chunk;
 
+struct lua_State;
+
+/* More of a run, in C and within the run's limits. It finds what the source returned on top of the
+ * stack, and gives the run's result as a lua_CFunction does. */
+typedef struct script_sequel script_sequel;
+struct script_sequel {
+    int (*run)(struct lua_State *L, const script_sequel *sequel);
+};
+
 struct weir_expression {
     weir_source_kind kind;
     chunk *chunks; /* its own source, then its modules */
     bool needs_own_globals;
+    const script_sequel *sequel; /* set only in a copy that is made for one run */
 };
 
 typedef struct compiler {
@@ -39,5 +49,9 @@ typedef struct compiler {
 
 const weir_expression *program_compile(compiler *self, const weir_source *source,
                                        weir_reporter *reporter);
+
+/* For a source whose result is read from outside, as a module's is: its tables keep their order. */
+const weir_expression *program_compile_exporting(compiler *self, const weir_source *source,
+                                                 weir_reporter *reporter);
 
 #endif

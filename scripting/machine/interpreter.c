@@ -95,15 +95,21 @@ static lua_State *prepare(machine *self, const weir_expression *program, weir_er
     return L;
 }
 
-static int call_with_own_globals(lua_State *L) {
-    globals_push_own(L);
+/* For a run with steps in C that can fail, and so belong inside the protected call. */
+static int call_in_steps(lua_State *L) {
+    const weir_expression *program = machine_of(L)->run->program;
+    if (program->needs_own_globals) {
+        globals_push_own(L);
+    } else {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_GLOBALS);
+    }
     lua_call(L, 1, 1);
-    return 1;
+    return program->sequel ? program->sequel->run(L, program->sequel) : 1;
 }
 
 static int call_program(lua_State *L, const weir_expression *program) {
-    if (program->needs_own_globals) {
-        lua_pushcfunction(L, call_with_own_globals);
+    if (program->needs_own_globals || program->sequel) {
+        lua_pushcfunction(L, call_in_steps);
         lua_insert(L, -2);
     } else {
         lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_GLOBALS);

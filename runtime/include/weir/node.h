@@ -194,6 +194,11 @@ WEIR_API bool weir_context_sleep(weir_context *context, int64_t duration, weir_e
  * in one unit of work, and are committed, tried again or set aside together. */
 WEIR_API weir_message *weir_context_add_message(weir_context *context, weir_error *error);
 
+/* A `set_aside` for an input that reads no queue: each message that `receive` loaded goes to the
+ * dead-letter queue with its cause. It has no source, so `weir requeue` needs --to. */
+WEIR_API bool weir_set_aside(weir_context *context, const void *config, const weir_error *cause,
+                             bool at_any_cost, weir_error *error);
+
 WEIR_API const weir_clock *weir_context_clock(const weir_context *context);
 WEIR_API void *weir_context_state(const weir_context *context);
 

@@ -68,6 +68,10 @@ struct weir_language {
     const weir_expression *(*compile)(weir_language *language, const weir_source *source,
                                       weir_reporter *reporter);
 
+    /* The node type that a file defines, which lives as long as the language. As `compile`. */
+    const struct weir_node_type *(*load_node_type)(weir_language *language, const char *file,
+                                                   weir_reporter *reporter);
+
     /* Any thread may call this. Interpreters are freed before their language. */
     weir_interpreter *(*new_interpreter)(weir_language *language, weir_error *error);
     void (*free)(weir_language *language);
