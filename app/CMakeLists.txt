@@ -24,3 +24,4 @@ set_target_properties(weir_program PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
     INSTALL_RPATH "$ORIGIN/${library_from_program}")
 install(TARGETS weir_program RUNTIME)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/flow.xsd DESTINATION ${CMAKE_INSTALL_DATADIR}/weir)

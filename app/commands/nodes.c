@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 static struct {
     const char *project;
@@ -74,6 +75,10 @@ static exit_status run(const invocation *call) {
     const char *wanted = call->operand_count > 0 ? call->operands[0] : NULL;
     loaded_project loaded;
     weir_error error;
+    if (given.project && access(given.project, R_OK) != 0) {
+        weir_error_set_errno(&error, "cannot read %s", given.project);
+        return fail_with(&error);
+    }
     exit_status status = EXIT_DONE;
     if (!project_open_types(&loaded, given.project ? given.project : ".", &error) ||
         !print_types(&loaded, wanted, &error)) {

@@ -40,8 +40,6 @@ static xmlDocPtr load(const xmlChar *url, xmlDictPtr names, int options, void *c
     xmlDocPtr document = plain_loader(url, names, options, context, type);
     if (working_on && document && type != XSLT_LOAD_DOCUMENT) {
         add_named_files(xmlDocGetRootElement(document), working_on->readable);
-    } else if (working_on && !document) {
-        xml_faults_add_lacking(xml_faults_current(), (const char *)url, "");
     }
     return document;
 }
@@ -114,8 +112,8 @@ bool stylesheet_compile(stylesheet *sheet, const char *path, weir_error *error) 
     working_on = sheet;
     sheet->compiled = xsltParseStylesheetFile(BAD_CAST path);
     working_on = NULL;
-    return xml_faults_end(&faults, sheet->compiled && sheet->compiled->errors == 0,
-                          WEIR_ERROR_INVALID, error);
+    /* A warning counts too: libxslt gives no more for a misspelt instruction, and skips it. */
+    return xml_faults_end(&faults, sheet->compiled && faults.count == 0, WEIR_ERROR_INVALID, error);
 }
 
 void stylesheet_free(stylesheet *sheet) {
@@ -216,7 +214,7 @@ xmlDocPtr stylesheet_apply(const stylesheet *sheet, const stylesheet_input *inpu
         .code = WEIR_ERROR_SCRIPT,
     };
     xmlDocPtr result = run.engine ? transform(sheet, input, &run) : NULL;
-    bool ok = result && run.engine->state == XSLT_STATE_OK;
+    bool ok = result && run.engine->state == XSLT_STATE_OK && faults.count == 0;
     xsltFreeTransformContext(run.engine);
     working_on = NULL;
     if (!xml_faults_end(&faults, ok, run.code, error)) {
