@@ -70,6 +70,7 @@ void frontier_dismiss_revisit(search_frontier *frontier) {
 queue_entry *frontier_first_revisit(search_frontier *frontier) {
     while (revisit_count(frontier) > 0) {
         queue_entry *entry = heap_of(frontier)[0];
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): each slot has a pin of its own */
         if (entry->state != ENTRY_GONE && entry->order > frontier->after) {
             return entry;
         }

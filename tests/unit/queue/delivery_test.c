@@ -117,7 +117,7 @@ END_TEST
 START_TEST(a_message_too_long_for_the_buffer_stays_and_is_not_converted) {
     put(first.a, AT_ONCE, "High", TEXT);
     weir_get_options options = {
-        .options = WEIR_MQGMO_CONVERT, .charset = {37}, .has_buffer = true, .buffer_length = 2};
+        .options = WEIR_MQGMO_CONVERT, .charset.ccsid = 37, .has_buffer = true, .buffer_length = 2};
     ck_assert_str_eq(get_with(first.a, &options), "Hi");
     ck_assert_int_eq(warning_on(first.a), WEIR_MQRC_TRUNCATED_MSG_FAILED);
     ck_assert_uint_eq(weir_queue_outcome(first.a)->length, 4);

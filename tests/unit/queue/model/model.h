@@ -29,11 +29,11 @@ typedef struct model_message {
     int serial; /* rises with the time of put, from 1; with the length, it decides the body */
     int queue;
     size_t length;
+    message_state state;
     int colour; /* a property that conditions look at; 0 for none */
     weir_descriptor descriptor;
     int64_t deadline;
     int64_t token; /* as the real queue manager gave it, or 0 until it has */
-    message_state state;
 } model_message;
 
 /* Where a handle is in a group or a logical message, after its latest put, get or browse. */
@@ -107,8 +107,8 @@ typedef struct model_world {
 
 extern model_world model;
 
-#define FOR_EACH_MESSAGE(message)                 \
-    for (model_message *message = model.messages; \
+#define FOR_EACH_MESSAGE(message)                    \
+    for (model_message * (message) = model.messages; \
          (message) < model.messages + model.message_count; (message)++)
 
 /* What a put or get should come to. */
