@@ -24,7 +24,10 @@ add_subdirectory(runtime)
 add_subdirectory(scripting)
 add_subdirectory(flows)
 add_subdirectory(nodes)
+add_subdirectory(harness)
 add_subdirectory(app)
+
+include(cmake/package.cmake)
 
 if(WEIR_TESTS)
     enable_testing()

@@ -1,9 +1,13 @@
+include(templates/embed.cmake)
+weir_embed_templates(${CMAKE_CURRENT_BINARY_DIR}/templates.c)
+
 add_executable(weir_program
+    ${CMAKE_CURRENT_BINARY_DIR}/templates.c
     adapter_option.c command_line.c loaded_project.c main.c matching.c message_source.c output.c
     reading.c
     catalog/facts.c catalog/file_elements.c catalog/json.c catalog/pages.c catalog/xsd.c
     commands/check.c commands/eval.c commands/get.c commands/mqsc.c commands/put.c
-    commands/nodes.c commands/queues.c commands/requeue.c commands/run.c
+    commands/new.c commands/nodes.c commands/queues.c commands/requeue.c commands/run.c
     json/read_envelope.c json/write_envelope.c json/writer.c
     mqsc/attributes.c mqsc/change.c mqsc/dispatch.c mqsc/display.c mqsc/foreign.c mqsc/manager.c
     mqsc/reply.c mqsc/script.c mqsc/statement.c

@@ -42,6 +42,7 @@ extern const command requeue_command;
 extern const command queues_command;
 extern const command mqsc_command;
 extern const command nodes_command;
+extern const command new_command;
 
 /* Parses the command's arguments, the first of which is ignored, and runs it. */
 exit_status command_invoke(const command *chosen, int count, const char **arguments);

@@ -5,7 +5,7 @@
 #include <weir/host/builtin_nodes.h>
 #include <weir/host/lua.h>
 
-static bool register_types(weir_registry *registry, weir_error *error) {
+bool register_own_types(weir_registry *registry, weir_error *error) {
     for (const weir_node_type *const *type = weir_builtin_nodes(); *type; type++) {
         if (!weir_registry_add(registry, *type, error)) {
             return false;
@@ -32,7 +32,7 @@ static weir_language *new_language(const char *path, const weir_variables *varia
 static bool load(loaded_project *loaded, const char *path, const char *variables_file,
                  bool types_only, weir_error *error) {
     *loaded = (loaded_project){0};
-    if (!register_types(&loaded->registry, error) ||
+    if (!register_own_types(&loaded->registry, error) ||
         !(loaded->variables = weir_variables_load(variables_file, error)) ||
         !(loaded->language = new_language(path, loaded->variables, error))) {
         return false;

@@ -11,6 +11,9 @@ typedef struct loaded_project {
     weir_project *project;
 } loaded_project;
 
+/* Adds the node types that come with Weir: those built in, and its modules. */
+bool register_own_types(weir_registry *registry, weir_error *error);
+
 /* Faults in the project's files are its problems, not a failure. Free it whatever the result. */
 bool project_open(loaded_project *loaded, const char *path, const char *variables_file,
                   weir_error *error);

@@ -23,14 +23,19 @@ static bool keep_text(weir_registry *registry, const char **text, weir_error *er
            (*text = weir_allocated(weir_arena_copy(&registry->names, weir_span_of(*text)), error));
 }
 
-bool registry_insert(weir_registry *registry, weir_registered entry, weir_error *error) {
-    const weir_registered *namesake = weir_registry_find(registry, entry.name);
+bool weir_registry_check_name(const weir_registry *registry, const char *name, weir_error *error) {
+    const weir_registered *namesake = weir_registry_find(registry, name);
     if (namesake) {
         return weir_fail(error, WEIR_ERROR_INVALID, "there is already a node type '%s', %s %s",
-                         entry.name, namesake->file ? "in" : "built into",
+                         name, namesake->file ? "in" : "built into",
                          namesake->file ? namesake->file : "Weir");
     }
-    if (!keep_text(registry, &entry.name, error) || !keep_text(registry, &entry.file, error)) {
+    return node_type_check_name(name, error);
+}
+
+bool registry_insert(weir_registry *registry, weir_registered entry, weir_error *error) {
+    if (!weir_registry_check_name(registry, entry.name, error) ||
+        !keep_text(registry, &entry.name, error) || !keep_text(registry, &entry.file, error)) {
         return false;
     }
     weir_buffer_append(&registry->entries, &entry, sizeof entry);

@@ -9,5 +9,6 @@ bool registry_insert(weir_registry *registry, weir_registered entry, weir_error 
 
 /* type_check.c: refuses a descriptor that the engine could not use safely. */
 bool node_type_check(const weir_node_type *type, weir_error *error);
+bool node_type_check_name(const char *name, weir_error *error);
 
 #endif

@@ -124,7 +124,7 @@ static bool check_functions(const weir_node_type *type, weir_error *error) {
            refuse(error, "it has receive, so it needs a terminal");
 }
 
-static bool check_name(const char *name, weir_error *error) {
+bool node_type_check_name(const char *name, weir_error *error) {
     static const char *const elements[] = {"wire", "property", "Input", "Output", NULL};
     if (!name) {
         return refuse(error, "a node type has no name");
@@ -143,7 +143,7 @@ bool node_type_check(const weir_node_type *type, weir_error *error) {
                       "WEIR_NODE_ABI and build it against this Weir",
                       type->abi, WEIR_NODE_ABI);
     }
-    if (!check_name(type->name, error)) {
+    if (!node_type_check_name(type->name, error)) {
         return false;
     }
     bool is_input = type->receive && !type->process;

@@ -111,6 +111,11 @@ void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to, const
     LL_APPEND(source->wires, wire);
 }
 
+const char *weir_flow_terminal(const weir_flow *flow, const char *node, int terminal) {
+    const flow_node *found = flow_find_node(flow, weir_span_of(node));
+    return found && terminal < found->terminal_count ? found->terminals[terminal].name : NULL;
+}
+
 static void warn_of_loose_ends(const weir_flow *flow, const flow_node *node) {
     for (int i = 0; i < node->terminal_count; i++) {
         if (!is_wired(node, i) && !node->terminals[i].may_be_unwired) {

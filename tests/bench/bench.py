@@ -26,6 +26,7 @@ JOBS: dict[str, Callable[[Order], str]] = {
     "pass-through": lambda order: order.xml,
     "xml-route": lambda order: order.xml,
     "xml-transform": lambda order: order.transformed,
+    "lua-node": lambda order: order.transformed,
     "mqget-enrich": lambda order: order.enriched,
 }
 

@@ -2,6 +2,7 @@
 
 import pathlib
 import re
+import shutil
 
 import pytest
 
@@ -11,5 +12,6 @@ SAMPLES = sorted((pathlib.Path(__file__).parents[2] / "samples").iterdir())
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_the_readme_is_true(weir, sample):
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (sample / "README.md").read_text(), re.DOTALL))
-    assert weir("check", sample).err == ""
-    assert weir.shell(blocks["sh"], cwd=sample).out == blocks["text"]
+    copy = shutil.copytree(sample, weir.folder / sample.name)
+    assert weir.shell(blocks["sh"], cwd=copy).out == blocks["text"]
+    assert weir("check", copy).err == ""

@@ -94,6 +94,9 @@ WEIR_API void weir_flow_end_call(weir_flow *flow);
 WEIR_API void weir_flow_add_wire(weir_flow *flow, const char *from, const char *to,
                                  const char *file, int line);
 
+/* The name of a node's terminal by its number from 0, or NULL if there is no such one. */
+WEIR_API const char *weir_flow_terminal(const weir_flow *flow, const char *node, int terminal);
+
 /* The last checks. The flow may be run only if no error was ever reported. */
 WEIR_API void weir_flow_finish(weir_flow *flow);
 

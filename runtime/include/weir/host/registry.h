@@ -25,6 +25,10 @@ WEIR_API bool weir_registry_add(weir_registry *registry, const weir_node_type *t
 WEIR_API bool weir_registry_add_from(weir_registry *registry, const weir_node_type *type,
                                      const char *file, weir_error *error);
 
+/* Whether a type could be added under that name. */
+WEIR_API bool weir_registry_check_name(const weir_registry *registry, const char *name,
+                                       weir_error *error);
+
 /* Loads a shared library, and adds each type that it names in WEIR_PLUGIN(). */
 WEIR_API void weir_registry_add_plugin(weir_registry *registry, const char *file,
                                        weir_reporter *errors);

@@ -1,0 +1,16 @@
+/* The files that `weir new` writes. The build makes these lists from the folders beside this. */
+#ifndef WEIR_APP_TEMPLATES_H
+#define WEIR_APP_TEMPLATES_H
+
+/* What the node's template calls its type. */
+#define TEMPLATE_NODE_NAME "Example"
+
+typedef struct template_file {
+    const char *name; /* NULL at the end of a list */
+    const char *text;
+} template_file;
+
+extern const template_file node_template[];
+extern const template_file project_template[];
+
+#endif
