@@ -4,7 +4,8 @@
 #include "xml/body.h"
 #include "xml/faults.h"
 
-#include <libxml/xmlschemas.h>
+#include <libxml/xmlschemastypes.h>
+#include <pthread.h>
 
 enum {
     TERMINAL_OUT
@@ -27,9 +28,30 @@ typedef struct violations {
     size_t count;
 } violations;
 
+/* XSD allows white space around a number or a date. libxml2 2.9 refuses it for these types, unless
+ * they are marked as needing their values normalized. Only a type with facets passes the mark on.
+ */
+static void allow_padded_values(void) {
+    static const xmlSchemaValType types[] = {
+        XML_SCHEMAS_BYTE,       XML_SCHEMAS_SHORT,  XML_SCHEMAS_INT,       XML_SCHEMAS_LONG,
+        XML_SCHEMAS_UBYTE,      XML_SCHEMAS_USHORT, XML_SCHEMAS_UINT,      XML_SCHEMAS_ULONG,
+        XML_SCHEMAS_DATE,       XML_SCHEMAS_TIME,   XML_SCHEMAS_DATETIME,  XML_SCHEMAS_DURATION,
+        XML_SCHEMAS_GDAY,       XML_SCHEMAS_GMONTH, XML_SCHEMAS_GMONTHDAY, XML_SCHEMAS_GYEAR,
+        XML_SCHEMAS_GYEARMONTH,
+    };
+    for (size_t i = 0; i < WEIR_COUNT(types); i++) {
+        xmlSchemaTypePtr type = xmlSchemaGetBuiltInType(types[i]);
+        if (type) {
+            type->flags |= XML_SCHEMAS_TYPE_NORMVALUENEEDED | XML_SCHEMAS_TYPE_HAS_FACETS;
+        }
+    }
+}
+
 static bool configure(weir_setup *setup, void *settings, weir_error *error) {
     validate_config *config = settings;
     (void)setup;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, allow_padded_values);
     xml_faults faults;
     xml_faults_begin(&faults);
     xmlSchemaParserCtxtPtr parser = xmlSchemaNewParserCtxt(config->path);

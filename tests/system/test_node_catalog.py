@@ -69,7 +69,8 @@ def refusals(weir, files):
 
 
 def test_the_schema_accepts_every_sample(weir):
-    assert refusals(weir, [path.read_bytes() for path in PROJECT.glob("samples/**/*flow.xml")]) == []
+    files = [path.read_bytes() for path in PROJECT.glob("samples/**/*flow.xml")]
+    assert refusals(weir, files) == []
 
 
 def test_the_schema_accepts_variables_any_case_and_subflows(weir):

@@ -63,6 +63,28 @@ def test_an_invalid_message_fails_with_its_place_and_reason(weir, body, place, r
     assert weir.bodies("OUT") == [VALID]
 
 
+def test_white_space_around_a_value_is_allowed(weir):
+    values = {"int": "5", "unsignedByte": "5", "decimal": "1.5", "double": "1e3", "boolean": "true",
+              "date": "2026-03-14", "dateTime": "2026-03-14T09:26:53Z", "duration": "P1D"}
+    validating(weir, "".join(
+        f'<xs:element name="{kind}" type="xs:{kind}"/><xs:element name="derived-{kind}">'
+        f'<xs:simpleType><xs:restriction base="xs:{kind}"/></xs:simpleType></xs:element>'
+        for kind in values))
+    bodies = [f"<{prefix}{kind}> {value}\t</{prefix}{kind}>"
+              for kind, value in values.items() for prefix in ("", "derived-")]
+    weir.put_lines("IN", bodies + ["<int> 5 5 </int>"])
+    weir.run()
+    assert weir.bodies("OUT") == bodies
+
+
+def test_facets_hold_for_a_padded_value(weir):
+    validating(weir, '<xs:element name="n"><xs:simpleType><xs:restriction base="xs:int">'
+               '<xs:maxInclusive value="5"/></xs:restriction></xs:simpleType></xs:element>')
+    weir.put_lines("IN", ["<n> 5 </n>", "<n> 6 </n>"])
+    weir.run()
+    assert weir.bodies("OUT") == ["<n> 5 </n>"] and "maxInclusive" in weir.only(DEAD).cause
+
+
 def test_edits_are_what_is_validated(weir):
     validating(weir, script="Root.XML.Order.Qty = 1 - Root.XML.Order.Qty")
     weir.put_lines("IN", ["<Order><Qty>0</Qty></Order>", "<Order><Qty>1</Qty></Order>"])
