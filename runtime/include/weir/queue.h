@@ -132,13 +132,14 @@ WEIR_API const weir_outcome *weir_queue_outcome(const weir_queue *queue);
 /* ---- Put and get ---- */
 
 typedef struct weir_put_options {
-    int32_t options; /* WEIR_MQPMO_*. Of the context, only an empty PutDate and PutTime are set */
+    int32_t options;  /* WEIR_MQPMO_*. Of the context, only an empty PutDate and PutTime are set */
+    bool dead_letter; /* it is stored as it is, raises no report, and may have long properties */
+    bool past_depth;  /* a last resort for a message that is nowhere else */
     size_t segment_size; /* if not 0, a longer body is put as segments of this size */
-    bool dead_letter;    /* it is stored as it is, raises no report, and may have long properties */
-    /* Gets do not see the message for this many milliseconds, or WEIR_FOREVER. One with a finite
-     * delay cannot expire. Only for sessions in the queue manager's own process. */
+
+    /* Gets do not see the message for this many milliseconds, or WEIR_FOREVER. It must be in no
+     * group, and with a finite delay cannot expire. Only in the queue manager's own process. */
     int64_t delay;
-    bool past_depth; /* a last resort for a message that is nowhere else */
 } weir_put_options;
 
 /* Puts in order until one is refused; `*done` says how many went. Their descriptors are filled in
@@ -171,9 +172,9 @@ typedef struct weir_get_options {
 
     /* For a caller with a buffer of its own. A body is cut to `buffer_length`, with the warning
      * 2079, or with 2080 if the message has stayed on its queue. */
-    bool has_buffer;
     size_t buffer_length;
     size_t extension_length; /* of the buffer, what a message with any MsgFlags cannot use */
+    bool has_buffer;
 
     /* The caller has nowhere to take properties, so the options and the queue decide whether they
      * are dropped or come as an MQRFH2 before the body. */

@@ -216,11 +216,14 @@ void unit_apply(embedded_session *session, weir_savepoint since) {
     }
     for (size_t i = since; i < session->base.unit_size; i++) {
         operation *next = operation_at(session, i);
+        if (next->cancels) {
+            continue; /* the entry ends with its put */
+        }
         if (next->entry->state == ENTRY_HELD) {
             commit_get(session, next);
-        } else if (next->cancels) {
+        } else if (next->entry->state == ENTRY_CANCELLED) {
             manager_forget(session->manager, next->entry);
-        } else if (next->entry->state != ENTRY_CANCELLED) {
+        } else {
             commit_put(session, next);
         }
     }

@@ -35,6 +35,7 @@ struct weir_store {
 
     pthread_mutex_t reader_lock;
     sqlite3 *reader;
+    sqlite3_stmt *read_small;
     char path[];
 };
 
@@ -50,6 +51,7 @@ bool database_run(sqlite3_stmt *statement, weir_error *error);
 /* Runs a statement that gives one number, and resets it. */
 bool database_number(sqlite3_stmt *statement, int64_t *number, weir_error *error);
 
+bool store_prepare_reads(weir_store *store, weir_error *error);
 bool store_prepare_writes(weir_store *store, weir_error *error);
 
 #endif

@@ -92,11 +92,7 @@ static bool read_column(column_reader *reader, int64_t id, weir_blob **bytes, we
     return ok;
 }
 
-static bool fetch_one(column_reader *records, column_reader *bodies, weir_fetch *fetch,
-                      weir_error *error) {
-    fetch->body = NULL;
-    bool ok = read_column(records, fetch->message_id, &fetch->record, error) &&
-              read_column(bodies, fetch->body_id, &fetch->body, error);
+static bool keep_if_intact(weir_fetch *fetch) {
     if (!fetch->record || !fetch->body ||
         !weir_record_vouches_for(weir_blob_span(fetch->record), weir_blob_span(fetch->body))) {
         weir_blob_release(fetch->record);
@@ -104,18 +100,50 @@ static bool fetch_one(column_reader *records, column_reader *bodies, weir_fetch 
         fetch->record = NULL;
         fetch->body = NULL;
     }
+    return fetch->record != NULL;
+}
+
+static bool fetch_one(column_reader *records, column_reader *bodies, weir_fetch *fetch,
+                      weir_error *error) {
+    fetch->body = NULL;
+    bool ok = read_column(records, fetch->message_id, &fetch->record, error) &&
+              read_column(bodies, fetch->body_id, &fetch->body, error);
+    keep_if_intact(fetch);
     return ok;
+}
+
+bool store_prepare_reads(weir_store *store, weir_error *error) {
+    store->read_small = database_prepare(store->reader,
+                                         "SELECT record, data FROM messages, bodies"
+                                         " WHERE messages.id = ? AND bodies.id = ?"
+                                         " AND length(data) <= 65536",
+                                         error);
+    return store->read_small != NULL;
+}
+
+/* Opening a blob handle compiles a statement, which only a run of rows or a large body repays.
+ * Whatever this shortcut does not get is left for the handles to read, or to explain. */
+static bool fetch_small(weir_store *store, weir_fetch *fetch) {
+    sqlite3_stmt *query = store->read_small;
+    weir_error ignored;
+    sqlite3_bind_int64(query, 1, fetch->message_id);
+    sqlite3_bind_int64(query, 2, fetch->body_id);
+    bool found = sqlite3_step(query) == SQLITE_ROW;
+    fetch->record = found ? weir_blob_copy(column_bytes(query, 0), &ignored) : NULL;
+    fetch->body = found ? weir_blob_copy(column_bytes(query, 1), &ignored) : NULL;
+    sqlite3_reset(query);
+    return keep_if_intact(fetch);
 }
 
 bool weir_store_fetch(weir_store *store, weir_fetch *fetches, size_t *count, size_t byte_limit,
                       weir_error *error) {
     column_reader records = {.database = store->reader, .table = "messages", .column = "record"};
     column_reader bodies = {.database = store->reader, .table = "bodies", .column = "data"};
-    size_t done = 0;
     size_t bytes = 0;
     bool ok = true;
 
     pthread_mutex_lock(&store->reader_lock);
+    size_t done = *count == 1 && fetch_small(store, fetches) ? 1 : 0;
     while (done < *count && bytes < byte_limit) {
         weir_fetch *fetch = &fetches[done];
         if (!(ok = fetch_one(&records, &bodies, fetch, error))) {

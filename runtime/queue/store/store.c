@@ -96,7 +96,8 @@ weir_store *weir_store_open(const char *path, weir_error *error) {
         database_execute(store->writer, configure_writer, error) &&
         store_prepare_writes(store, error) &&
         connect(path, SQLITE_OPEN_READONLY, &store->reader, error) &&
-        database_execute(store->reader, "PRAGMA cache_size = -1024", error)) {
+        database_execute(store->reader, "PRAGMA cache_size = -1024", error) &&
+        store_prepare_reads(store, error)) {
         return store;
     }
     weir_error_prefix(error, "%s", path);
@@ -111,6 +112,7 @@ void weir_store_close(weir_store *store) {
     for (size_t i = 0; i < STATEMENT_COUNT; i++) {
         sqlite3_finalize(store->statements[i]);
     }
+    sqlite3_finalize(store->read_small);
     sqlite3_close(store->reader);
     sqlite3_close(store->writer);
     pthread_mutex_destroy(&store->reader_lock);
