@@ -12,4 +12,5 @@ pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
 # The 000 variant passes by value and keeps rounding mode and flags out of global state.
 find_library(DECIMAL_LIBRARY bidgcc000 REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)

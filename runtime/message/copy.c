@@ -1,5 +1,6 @@
 /* What copying one field onto another means, for each kind of source and target. */
 #include "message/clone.h"
+#include "message/csv/csv.h"
 #include "message/mqmd.h"
 #include "message/root.h"
 
@@ -17,7 +18,7 @@ static bool is_scalar(weir_field field) {
         return !field.message || field.id >= FIELD_IN_MQMD;
     }
     const tree_node *node = field_node(field);
-    return node->kind == NODE_ATTRIBUTE || is_opaque(field) ||
+    return node->kind == NODE_ATTRIBUTE || is_opaque(field) || csv_is_cell(node) ||
            (node->kind == NODE_ELEMENT && node->domain == DOMAIN_PROPERTIES);
 }
 
@@ -25,7 +26,14 @@ static bool has_children(weir_field field) {
     if (!field_is_node(field)) {
         return !is_scalar(field);
     }
-    return field_node(field)->first && !(is_top(field) && is_opaque(field));
+    const tree_node *node = field_node(field);
+    bool is_object = node->domain == DOMAIN_JSON && node->value_kind == WEIR_VALUE_NONE;
+    return node_is_array(node) || is_object ||
+           (node->first && !(is_top(field) && is_opaque(field)));
+}
+
+static bool is_text_document(weir_field field) {
+    return is_top(field) && node_domain(field_node(field))->is_text;
 }
 
 bool weir_field_sole_value(weir_field target, weir_field source, weir_value *value,
@@ -64,7 +72,7 @@ static bool copy_value(weir_field target, weir_field source, weir_error *error) 
 /* A structure becomes bytes in its own domain's format and the message's character set. */
 static bool copy_serialized(weir_field target, weir_field source, weir_error *error) {
     weir_buffer bytes = {0};
-    bool is_document = is_top(source) && node_domain(field_node(source))->is_text;
+    bool is_document = is_text_document(source);
     weir_charset charset = weir_descriptor_charset(target.message->descriptor);
     bool ok = is_document ? node_domain(field_node(source))->write(source, &charset, &bytes, error)
                           : weir_field_serialize(source, NULL, &bytes, error);
@@ -107,6 +115,7 @@ static bool copy_document(weir_field target, weir_field source, weir_error *erro
         return false;
     }
     part->encoding = from->encoding;
+    part->layout = weir_version_descends(target.message, source.message) ? from->layout : NULL;
     part->top = (node_id)target.id;
     top->part = part;
     top->flags |= encoded;
@@ -156,7 +165,7 @@ bool weir_field_copy(weir_field target, weir_field source, weir_error *error) {
     if (are_documents_alike(target, source)) {
         return copy_document(target, source, error) || weir_field_blame(target, error);
     }
-    if (is_opaque(target) && has_children(source)) {
+    if (is_opaque(target) && (has_children(source) || is_text_document(source))) {
         return copy_serialized(target, source, error);
     }
     if (is_scalar(target) || (is_scalar(source) && !has_children(source))) {
@@ -169,6 +178,10 @@ bool weir_field_copy(weir_field target, weir_field source, weir_error *error) {
         weir_descriptor descriptor;
         weir_message_descriptor(source.message, &descriptor);
         return weir_field_set_descriptor(target, &descriptor, error);
+    }
+    if (csv_is_row(field_node(target)) && node_is_list(field_node(source))) {
+        return weir_csv_insert_rows(weir_field_parent(target), (node_id)target.id, source, error) &&
+               weir_field_remove(target, error);
     }
     return weir_clone_content(target, source, error) || weir_field_blame(target, error);
 }

@@ -34,6 +34,10 @@ static size_t position_among_namesakes(weir_field field) {
 }
 
 static void describe_step(weir_field field, bool is_first, weir_buffer *path) {
+    if (weir_field_is_array(weir_field_parent(field))) {
+        weir_buffer_format(path, "[%zu]", position_among_namesakes(field));
+        return;
+    }
     weir_span name = weir_field_name(field);
     bool is_long = name.length > LONGEST_SHOWN_NAME;
     bool plain = is_plain(name) && !is_long;

@@ -1,5 +1,6 @@
 /* Documents that are not the body: bytes parsed into fields, and fields written as bytes. */
-#include "message/field.h"
+#include "message/csv/csv.h"
+#include "message/xml/xml.h"
 
 bool weir_message_parse(weir_message *message, const weir_domain *domain, weir_blob *bytes,
                         weir_charset charset, weir_field *document, weir_error *error) {
@@ -36,8 +37,9 @@ static bool write_copy(weir_message *scratch, weir_field field, const weir_domai
     }
     weir_field top = {scratch, part->top};
     weir_field copy = top;
-    bool needs_root = !domain->is_opaque && !is_document(field);
-    return (!needs_root || weir_field_append(top, weir_field_name(field), &copy, error)) &&
+    bool needs_root =
+        domain->id == DOMAIN_XML && (!is_document(field) || node_is_list(field_node(field)));
+    return (!needs_root || weir_xml_add_root(top, weir_field_name(field), &copy, error)) &&
            weir_field_copy(copy, field, error) && domain->write(top, NULL, bytes, error);
 }
 
@@ -48,12 +50,16 @@ bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buff
     }
     const weir_domain *own = own_domain(field);
     if (!domain) {
-        domain = own ? own : &weir_xml_domain;
+        domain = own ? own : weir_field_is_array(field) ? &weir_json_domain : &weir_xml_domain;
     }
     if (own == domain && (is_document(field) || domain->is_opaque)) {
         return domain->write(field, NULL, bytes, error);
     }
-    if (field_is_node(field) && field_node(field)->kind == NODE_ATTRIBUTE) {
+    if (own == domain && (domain->id == DOMAIN_JSON || csv_is_row(field_node(field)))) {
+        return domain->write_part(field, bytes, error);
+    }
+    if (field_is_node(field) && (field_node(field)->kind == NODE_ATTRIBUTE ||
+                                 (own == domain && csv_is_cell(field_node(field))))) {
         domain = &weir_blob_domain; /* it is no document, so it is just its text */
     }
     weir_message *scratch = weir_message_fork(field.message, error);

@@ -1,4 +1,6 @@
 /* Creating, setting and removing fields. */
+#include "message/arrays.h"
+#include "message/csv/csv.h"
 #include "message/mqmd.h"
 #include "message/root.h"
 #include "message/siblings.h"
@@ -66,6 +68,16 @@ static bool name_child(tree_editor *editor, const name_selector *selector, tree_
     return kept;
 }
 
+/* An empty array can still become an object, since Lua writes both as {}. */
+static bool make_room_for_names(tree_editor *editor, node_id parent) {
+    const tree_node *node = tree_view(editor->message, parent);
+    if (node_is_array(node) && node->first) {
+        return weir_fail(editor->error, WEIR_ERROR_PATH,
+                         "this is an array, so a name must follow a position such as [1]");
+    }
+    return !node_is_array(node) || weir_tree_empty(editor, parent);
+}
+
 /* The new child's id, or 0. */
 static node_id add_child(weir_field parent, written_name name, bool goes_last, weir_error *error) {
     const tree_node *node = field_node(parent);
@@ -90,15 +102,15 @@ static node_id add_child(weir_field parent, written_name name, bool goes_last, w
     node_set_value(&child, node_domain(node)->blank);
     if (!name_child(&editor, &selector, &child) ||
         !choose_binding(&editor, parent, &selector, namesake, &child) ||
-        !weir_field_admit_child(parent, &child, error)) {
+        !weir_field_admit_child(parent, &child, error) ||
+        !make_room_for_names(&editor, (node_id)parent.id)) {
         return 0;
     }
     node_id id = heap_add_node(editor.heap, &child, error);
     return id && weir_tree_insert(&editor, (node_id)parent.id, namesake, id) ? id : 0;
 }
 
-bool weir_field_append_written(weir_field parent, written_name name, weir_field *child,
-                               weir_error *error) {
+bool weir_field_add(weir_field parent, written_name name, weir_field *child, weir_error *error) {
     if (!weir_field_check_present(parent, error)) {
         return false;
     }
@@ -117,18 +129,36 @@ bool weir_field_add_last(weir_field parent, weir_span name, weir_field *child, w
     return weir_field_exists(*child) || weir_field_blame(parent, error);
 }
 
-bool weir_field_append(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return weir_field_append_written(parent, field_written(parent, name), child, error);
-}
-
-bool weir_field_ensure_written(weir_field parent, written_name name, weir_field *child,
-                               weir_error *error) {
-    return weir_field_find_written(parent, name, 1, child, error) &&
-           (weir_field_exists(*child) || weir_field_append_written(parent, name, child, error));
+bool weir_field_ensure_written(weir_field parent, written_name name, size_t position,
+                               weir_field *child, weir_error *error) {
+    weir_field before = parent;
+    if (!weir_field_find_written(parent, name, position, child, error)) {
+        return false;
+    }
+    if (weir_field_exists(*child)) {
+        return true;
+    }
+    if (position == 0) {
+        return weir_field_add(parent, name, child, error);
+    }
+    if (position > 1 && !weir_field_find_written(parent, name, position - 1, &before, error)) {
+        return false;
+    }
+    if (position > 1 && !weir_field_exists(before)) {
+        return weir_fail_at(
+            parent, error, WEIR_ERROR_PATH, "cannot create %.*s[%zu], since there is no %.*s[%zu]",
+            WEIR_SPAN_ARGS(name.text), position, WEIR_SPAN_ARGS(name.text), position - 1);
+    }
+    return weir_array_append(parent, name, child, error);
 }
 
 bool weir_field_ensure(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return weir_field_ensure_written(parent, field_written(parent, name), child, error);
+    return weir_field_ensure_at(parent, name, 0, child, error);
+}
+
+bool weir_field_ensure_at(weir_field parent, weir_span name, size_t position, weir_field *child,
+                          weir_error *error) {
+    return weir_field_ensure_written(parent, field_written(parent, name), position, child, error);
 }
 
 bool weir_field_target(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
@@ -147,6 +177,13 @@ static bool set_opaque(tree_editor *editor, node_id top, weir_value value) {
     return id && weir_tree_empty(editor, top) && weir_tree_insert(editor, top, 0, id);
 }
 
+static bool holds_only_fields(const tree_node *node) {
+    if (node->kind == NODE_TOP) {
+        return !node_domain(node)->is_opaque && node->domain != DOMAIN_JSON;
+    }
+    return csv_is_row(node);
+}
+
 static bool set_node(weir_field field, weir_value value, weir_error *error) {
     node_id id = (node_id)field.id;
     const tree_node *node = field_node(field);
@@ -155,17 +192,18 @@ static bool set_node(weir_field field, weir_value value, weir_error *error) {
     if (!weir_editor_open(&editor, field.message, id, error)) {
         return false;
     }
-    if (node->kind == NODE_TOP && !domain->is_opaque) {
+    if (holds_only_fields(node)) {
         return value_is_empty(value)
                    ? weir_tree_empty(&editor, id) != NULL
                    : weir_fail(error, WEIR_ERROR_PATH, "this holds fields, not a value%s",
-                               domain->is_text ? "; parse the text first" : "");
+                               domain->is_text && node->kind == NODE_TOP ? "; parse the text first"
+                                                                         : "");
     }
     if ((domain->admit_value && !domain->admit_value(field.message, &value, error)) ||
         !weir_heap_keep_value(editor.heap, &value, error)) {
         return false;
     }
-    if (node->kind == NODE_TOP) {
+    if (node->kind == NODE_TOP && domain->is_opaque) {
         return set_opaque(&editor, id, value);
     }
     tree_node *emptied = weir_tree_empty(&editor, id);

@@ -1,6 +1,7 @@
 /* Reading fields. */
 #include "message/field.h"
 
+#include "message/arrays.h"
 #include "message/mqmd.h"
 #include "message/root.h"
 #include "message/siblings.h"
@@ -26,22 +27,39 @@ static bool find_in_header(weir_field parent, weir_span name, size_t position, w
     } else if (parent.id == FIELD_MQMD) {
         ok = weir_mqmd_child(parent.message, name, &found, error);
     }
-    *child = position == 1 ? found : WEIR_NO_FIELD;
+    *child = weir_array_item(found, position);
     return ok;
 }
 
 static inline bool find(weir_field parent, written_name name, size_t position, weir_field *child,
                         weir_error *error) {
     *child = WEIR_NO_FIELD;
+    if (names_items(name.text)) {
+        *child = weir_array_item(parent, position);
+        return true;
+    }
     if (!field_is_node(parent)) {
         return !parent.message || find_in_header(parent, name.text, position, child, error);
     }
     const tree_node *node = field_node(parent);
+    const weir_domain *domain = node_domain(node);
     name_selector selector;
-    if (!selector_parse(node_domain(node), name, &selector, error)) {
+    if (!selector_parse(domain, name, &selector, error)) {
         return weir_field_blame(parent, error);
     }
-    *child = field_beside(parent, weir_siblings_at(parent.message, node, &selector, position));
+    if (node_is_array(node)) {
+        return true;
+    }
+    node_id id = weir_siblings_at(parent.message, node, &selector, 1);
+    if (!id && domain->find_otherwise && !domain->find_otherwise(parent, name.text, &id, error)) {
+        return weir_field_blame(parent, error);
+    }
+    *child = field_beside(parent, id);
+    if (id && position > 0 && weir_array_has_positions(*child)) {
+        *child = weir_array_item(*child, position);
+    } else if (position > 1) {
+        *child = field_beside(parent, weir_siblings_at(parent.message, node, &selector, position));
+    }
     return true;
 }
 
@@ -52,11 +70,12 @@ bool weir_field_find_written(weir_field parent, written_name name, size_t positi
 
 bool weir_field_child_at(weir_field parent, weir_span name, size_t position, weir_field *child,
                          weir_error *error) {
-    return find(parent, field_written(parent, name), position, child, error);
+    return find(position > 0 ? parent : WEIR_NO_FIELD, field_written(parent, name), position, child,
+                error);
 }
 
 bool weir_field_child(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return weir_field_child_at(parent, name, 1, child, error);
+    return find(parent, field_written(parent, name), 0, child, error);
 }
 
 weir_field weir_field_next_named(weir_field field, weir_span name) {
@@ -124,7 +143,11 @@ weir_field weir_field_parent(weir_field field) {
 
 weir_span weir_field_name(weir_field field) {
     if (field_is_node(field)) {
-        return node_name(field_node(field));
+        const tree_node *node = field_node(field);
+        while (node->name_length == 0 && node_is_item(field.message, node)) {
+            node = tree_view(field.message, node->parent);
+        }
+        return node_name(node);
     }
     if (!field.message) {
         return WEIR_SPAN("");
@@ -162,26 +185,17 @@ static weir_value opaque_value(weir_field top, const tree_node *node) {
     return weir_bytes_value(message->joined);
 }
 
-static bool has_attributes(const weir_message *message, const tree_node *node) {
-    for (node_id id = node->attributes; id; id = node->next) {
-        node = tree_view(message, id);
-        if (node->kind == NODE_ATTRIBUTE) {
-            return true;
-        }
-    }
-    return false;
-}
-
 weir_value weir_field_value(weir_field field) {
     static const weir_value none = {.kind = WEIR_VALUE_NONE};
     if (!field_is_node(field)) {
         return field.message && field.id >= FIELD_IN_MQMD ? weir_mqmd_value(field) : none;
     }
     const tree_node *node = field_node(field);
-    if (node->kind == NODE_TOP) {
-        return node_domain(node)->is_opaque ? opaque_value(field, node) : none;
+    if (node->kind == NODE_TOP && node_domain(node)->is_opaque) {
+        return opaque_value(field, node);
     }
     weir_value value = node_value(node);
-    return node->first || (value_is_empty(value) && has_attributes(field.message, node)) ? none
-                                                                                         : value;
+    return node->first || (value_is_empty(value) && node_has_attributes(field.message, node))
+               ? none
+               : value;
 }

@@ -28,13 +28,22 @@ static inline written_name field_written(weir_field field, weir_span name) {
     return (written_name){name, field.message ? version_namespaces(field.message) : NULL};
 }
 
-/* The public functions of like names, for names with prefixes of their own. */
+/* Whether the name is WEIR_ITEMS. */
+static inline bool names_items(weir_span name) {
+    return name.data == NULL;
+}
+
+/* The public functions of like names, for names with prefixes of their own. Position 0 is the
+ * first of that name, even if it is an array. */
 bool weir_field_find_written(weir_field parent, written_name name, size_t position,
                              weir_field *child, weir_error *error);
-bool weir_field_ensure_written(weir_field parent, written_name name, weir_field *child,
-                               weir_error *error);
+bool weir_field_ensure_written(weir_field parent, written_name name, size_t position,
+                               weir_field *child, weir_error *error);
 bool weir_field_append_written(weir_field parent, written_name name, weir_field *child,
                                weir_error *error);
+
+/* A new child after its last namesake, whether or not that is an array. */
+bool weir_field_add(weir_field parent, written_name name, weir_field *child, weir_error *error);
 
 /* A new child of a node, after all of the others. */
 bool weir_field_add_last(weir_field parent, weir_span name, weir_field *child, weir_error *error);

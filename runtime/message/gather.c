@@ -1,4 +1,5 @@
 /* Making one body of many documents. */
+#include "message/csv/csv.h"
 #include "message/root.h"
 
 static bool gather_xml(weir_field top, weir_span root_name, weir_field document,
@@ -21,6 +22,7 @@ bool weir_message_gather(weir_message *message, weir_span root_name, weir_field 
         return weir_fail(error, WEIR_ERROR_INVALID, "only a whole document can be gathered");
     }
     const weir_domain *domain = weir_message_domain(message);
+    bool is_first = !domain;
     domain = domain ? domain : node_domain(field_node(document));
     weir_span name = weir_span_of(domain->name);
     weir_field top;
@@ -30,6 +32,11 @@ bool weir_message_gather(weir_message *message, weir_span root_name, weir_field 
     if (domain->id == DOMAIN_XML) {
         return gather_xml(top, root_name, document, error);
     }
+    if (domain->id == DOMAIN_CSV) {
+        return is_first ? weir_field_copy(top, document, error)
+                        : weir_csv_insert_rows(top, 0, document, error);
+    }
     weir_field item;
-    return weir_field_add_last(top, name, &item, error) && weir_field_copy(item, document, error);
+    return weir_field_append(top, domain->has_arrays ? WEIR_ITEMS : name, &item, error) &&
+           weir_field_copy(item, document, error);
 }

@@ -10,11 +10,15 @@
 
 enum {
     WEIR_MAX_TREE_DEPTH = 10000,
+    WEIR_MAX_PARSED_NODES = 20000000,
     WEIR_MAX_NAME_LENGTH = UINT16_MAX,
 };
 
 /* What an item of an array is called where it must have a name. */
 #define WEIR_ITEM_NAME "Item"
+
+/* What the text of an element is called where it must be a child. */
+#define WEIR_TEXT_NAME "#text"
 
 /* A node's number in its workspace, the same in every version. 0 is none. */
 typedef uint32_t node_id;
@@ -39,14 +43,21 @@ enum node_flag {
     NODE_ARRAY = 1 << 6,   /* its children are items, which have no names */
     NODE_ENCODED = 1 << 7, /* a top whose prolog still goes with its part's encoding */
     /* One bit has a meaning for each kind. */
-    NODE_IMPLIED = 1 << 5, /* a declaration that is written only where it is not in scope */
-    NODE_PROLOG = 1 << 5,  /* a gap that is written only outside a document's root */
+    NODE_IMPLIED = 1 << 5,  /* a declaration that is written only where it is not in scope */
+    NODE_PROLOG = 1 << 5,   /* a gap that is written only outside a document's root */
+    NODE_APPENDED = 1 << 5, /* an element that is one whole appended value, even if an array */
 };
 
 typedef struct name_binding {
     weir_span prefix;
     weir_span uri;
 } name_binding;
+
+/* What lay around a JSON value or a CSV row, where that was not the least that its format needs. */
+typedef struct node_spelling {
+    weir_span before;  /* since the last sibling: any comma and name, or blank rows */
+    weir_span closing; /* the space before its closing bracket */
+} node_spelling;
 
 typedef struct tree_node {
     const char *name; /* without its prefix; an attribute's starts with '@' */
@@ -69,7 +80,10 @@ typedef struct tree_node {
     uint16_t depth;
     uint8_t domain;
     uint8_t value_kind;
-    uint32_t value_length;
+    union {
+        uint32_t value_length;
+        uint32_t item_count; /* of an array */
+    };
     union {
         uint32_t source_length;
         int32_t property_type; /* where there is no source */
@@ -77,7 +91,10 @@ typedef struct tree_node {
     union {
         const char *text;
         int64_t integer;
-        struct message_part *part; /* of a top, if it has one */
+    };
+    union {
+        struct message_part *part;     /* of a top, if it has one */
+        const node_spelling *spelling; /* of an element, if it has one */
     };
     const char *source;
     const name_binding *binding; /* NULL for no namespace */
@@ -102,12 +119,21 @@ static inline weir_span node_source(const tree_node *node) {
     return (weir_span){node->source, node->source_length};
 }
 
+static inline bool node_is_array(const tree_node *node) {
+    return (node->flags & NODE_ARRAY) != 0;
+}
+
 static inline bool value_has_span(weir_value value) {
     return value.kind >= WEIR_VALUE_NUMBER;
 }
 
 static inline bool value_is_empty(weir_value value) {
     return value_has_span(value) ? value.span.length == 0 : value.kind <= WEIR_VALUE_NULL;
+}
+
+static inline bool value_is_blank(weir_value value) {
+    return value_is_empty(value) ||
+           (value.kind == WEIR_VALUE_TEXT && weir_span_trim(value.span).length == 0);
 }
 
 static inline weir_value node_value(const tree_node *node) {
@@ -135,11 +161,17 @@ static inline void node_set_value(tree_node *node, weir_value value) {
     }
 }
 
-/* The node must not be a top. */
 static inline void node_share_value(tree_node *node, const tree_node *from) {
     node->value_kind = from->value_kind;
     node->value_length = from->value_length;
     node->integer = from->integer;
+}
+
+/* The node must have no children. */
+static inline void node_make_array(tree_node *node) {
+    node->flags |= NODE_ARRAY;
+    node->value_kind = WEIR_VALUE_NONE;
+    node->item_count = 0;
 }
 
 static inline void node_set_name(tree_node *node, weir_span name) {

@@ -2,15 +2,11 @@
 
 #include "message/tree.h"
 
-static bool has_byte_order(weir_charset charset) {
-    return charset.ccsid == 1200 || charset.ccsid == 13488 || charset.ccsid == 17584;
-}
-
 bool weir_same_charset(weir_charset a, weir_charset b) {
     if (a.ccsid != b.ccsid) {
         return weir_charset_is_utf8(a) && weir_charset_is_utf8(b);
     }
-    return a.encoding == b.encoding || !has_byte_order(a);
+    return a.encoding == b.encoding || !weir_charset_has_byte_order(a);
 }
 
 message_part *weir_part_new(message_heap *heap, const weir_domain *domain, weir_blob *bytes,

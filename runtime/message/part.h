@@ -9,6 +9,7 @@
 typedef struct text_encoding {
     weir_charset charset;
     char name[32]; /* iconv's name, which overrides `charset`; or empty */
+    bool has_mark; /* it starts with a byte order mark */
 } text_encoding;
 
 typedef struct message_part {
@@ -17,7 +18,8 @@ typedef struct message_part {
     weir_blob *bytes;
     weir_charset charset; /* as the bytes were labelled */
     text_encoding encoding;
-    node_id top; /* 0 until parsed. It has a source for as long as it stands for `bytes`. */
+    const void *layout; /* how the domain found the document laid out; see part_layout() */
+    node_id top;        /* 0 until parsed. It has a source for as long as it stands for `bytes`. */
     const weir_error *failure;
 } message_part;
 
@@ -28,6 +30,11 @@ typedef struct part_slot {
     weir_blob *written;       /* in the keeper: the part as it was last saved */
     weir_charset written_charset;
 } part_slot;
+
+/* NULL unless the top still has the content that it was parsed with, edited or not. */
+static inline const void *part_layout(const tree_node *top) {
+    return top->flags & NODE_ENCODED ? top->part->layout : NULL;
+}
 
 bool weir_same_charset(weir_charset a, weir_charset b);
 

@@ -40,34 +40,17 @@ bool weir_path_find(const weir_path *path, weir_message *message, weir_field *fi
     *field = path->tree(message);
     for (const path_step *step = path->steps; step; step = step->next) {
         written_name name = {step->name, path->namespaces};
-        size_t position = step->position > 0 ? step->position : 1;
-        if (!weir_field_find_written(*field, name, position, field, error)) {
+        if (!weir_field_find_written(*field, name, step->position, field, error)) {
             return false;
         }
     }
     return true;
 }
 
-/* Steps to a parent, which is created if it is missing and would be the next of its name. */
 static bool ensure_step(const weir_path *path, const path_step *step, weir_field *field,
                         weir_error *error) {
     written_name name = {step->name, path->namespaces};
-    weir_field parent = *field;
-    if (step->position <= 1) {
-        return weir_field_ensure_written(parent, name, field, error);
-    }
-    weir_field before;
-    if (!weir_field_find_written(parent, name, step->position - 1, &before, error) ||
-        !weir_field_find_written(parent, name, step->position, field, error)) {
-        return false;
-    }
-    if (!weir_field_exists(before)) {
-        return weir_fail_at(parent, error, WEIR_ERROR_PATH,
-                            "%.*s[%zu] cannot be created, since %.*s[%zu] does not exist",
-                            WEIR_SPAN_ARGS(step->name), step->position, WEIR_SPAN_ARGS(step->name),
-                            step->position - 1);
-    }
-    return weir_field_exists(*field) || weir_field_append_written(parent, name, field, error);
+    return weir_field_ensure_written(*field, name, step->position, field, error);
 }
 
 bool weir_path_append(const weir_path *path, weir_message *message, weir_field *field,

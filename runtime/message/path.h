@@ -5,7 +5,7 @@
 #include "message/root.h"
 
 typedef struct path_step {
-    weir_span name;
+    weir_span name;  /* WEIR_ITEMS for a position that follows another */
     size_t position; /* 0 if none was written */
     struct path_step *next;
 } path_step;

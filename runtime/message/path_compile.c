@@ -67,11 +67,16 @@ static bool read_name(path_reader *reader, weir_span *name) {
     return (name->length > 0 && !weir_span_is(*name, "@")) || fail_expected(reader, "a name");
 }
 
+static bool starts_position(weir_span rest) {
+    return weir_span_skip(&rest, "[") && !weir_span_skip(&rest, "\"") &&
+           !weir_span_skip(&rest, "'");
+}
+
 static bool read_position(path_reader *reader, size_t *position) {
-    weir_span rest = reader->rest;
-    if (!weir_span_skip(&rest, "[") || weir_span_skip(&rest, "\"") || weir_span_skip(&rest, "'")) {
+    if (!starts_position(reader->rest)) {
         return true;
     }
+    weir_span rest = weir_span_after(reader->rest, 1);
     weir_span digits;
     int64_t number = 0;
     if (!weir_span_split(rest, ']', &digits, &rest) ||
@@ -84,12 +89,14 @@ static bool read_position(path_reader *reader, size_t *position) {
 }
 
 static bool read_steps(path_reader *reader, path_step **link) {
-    while (reader->rest.length > 0) {
+    for (bool is_first = true; reader->rest.length > 0; is_first = false) {
         path_step *step = weir_arena_allocate_zeroed(reader->arena, sizeof *step);
         if (!step) {
             return weir_fail_memory(reader->error);
         }
-        if (!read_name(reader, &step->name) || !read_position(reader, &step->position)) {
+        bool has_name = is_first || !starts_position(reader->rest);
+        if ((has_name && !read_name(reader, &step->name)) ||
+            !read_position(reader, &step->position)) {
             return false;
         }
         *link = step;

@@ -51,8 +51,7 @@ static bool admit_child(weir_field parent, const tree_node *child, weir_error *e
 
 static bool admit_value(weir_message *message, weir_value *value, weir_error *error) {
     (void)message;
-    return value->kind != WEIR_VALUE_TEXT || weir_is_utf8(value->span) ||
-           weir_fail(error, WEIR_ERROR_INVALID, "the text is not UTF-8");
+    return weir_check_utf8(*value, error);
 }
 
 const weir_domain weir_properties_domain = {

@@ -185,6 +185,7 @@ static bool insert_element(tree_editor *editor, tree_node *parent, node_id after
     }
     *(previous ? &previous->next : &parent->first) = id;
     *(next ? &next->previous : &parent->last) = id;
+    parent->item_count += node_is_array(parent);
     weir_siblings_added(editor->message, parent, id);
     return true;
 }
@@ -271,6 +272,7 @@ static bool remove_element(tree_editor *editor, node_id parent_id, node_id id) {
     *(previous ? &previous->next : &parent->first) = node->next;
     *(next ? &next->previous : &parent->last) = node->previous;
     node_set_value(parent, value);
+    parent->item_count -= node_is_array(parent);
     node->lead = 0;
     node->flags |= NODE_REMOVED;
     return true;
@@ -295,7 +297,7 @@ tree_node *weir_tree_empty(tree_editor *editor, node_id id) {
         node->era++;
         node->stamp = ++editor->heap->pool->stamp;
         node->property_type = 0;
-        node->flags &= (uint8_t)~NODE_ENCODED;
+        node->flags &= (uint8_t) ~(NODE_ENCODED | NODE_ARRAY);
     }
     return node;
 }

@@ -22,6 +22,21 @@ static inline node_id tree_next_gap(const weir_message *message, node_id ring, n
     return gap == ring ? 0 : tree_view(message, gap ? gap : ring)->next;
 }
 
+static inline bool node_is_item(const weir_message *message, const tree_node *node) {
+    return node->kind == NODE_ELEMENT && node->parent &&
+           node_is_array(tree_view(message, node->parent));
+}
+
+static inline bool node_has_attributes(const weir_message *message, const tree_node *node) {
+    for (node_id id = node->attributes; id; id = node->next) {
+        node = tree_view(message, id);
+        if (node->kind == NODE_ATTRIBUTE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Visits a node and the elements below it in order, each on the way in and on the way out. */
 typedef struct tree_walk {
     const weir_message *message;
@@ -66,6 +81,7 @@ static inline void tree_adopt(node_pool *pool, node_id parent_id, node_id child_
     child->previous = parent->last;
     *(parent->last ? &pool_node(pool, parent->last)->next : &parent->first) = child_id;
     parent->last = child_id;
+    parent->item_count += node_is_array(parent);
     parent->stamp = ++pool->stamp;
 }
 
@@ -110,7 +126,7 @@ bool weir_tree_insert(tree_editor *editor, node_id parent_id, node_id after, nod
 /* Takes an element or attribute out of its parent, if it is still there. The gaps stay. */
 bool weir_tree_remove(tree_editor *editor, node_id id);
 
-/* Touches the node and drops its children and gaps. */
+/* Touches the node and drops its children and gaps. It is no longer an array. */
 tree_node *weir_tree_empty(tree_editor *editor, node_id id);
 
 /* Takes a version's revisions off their originals, as it ends. */

@@ -47,6 +47,10 @@ struct weir_message {
     message_heap environment_heap; /* only that of `first` is used */
 };
 
+/* What a domain keeps between documents. It starts as zeros. */
+void *weir_domain_state(weir_workspace *workspace, domain_id domain, size_t size,
+                        weir_error *error);
+
 /* The prefixes that names resolve through. */
 static inline const weir_namespace *version_namespaces(const weir_message *message) {
     return message->fork ? message->fork->namespaces : message->namespaces;

@@ -42,6 +42,15 @@ void weir_workspace_free(weir_workspace *workspace) {
     free(workspace);
 }
 
+void *weir_domain_state(weir_workspace *workspace, domain_id domain, size_t size,
+                        weir_error *error) {
+    void **state = &workspace->domain_states[domain];
+    if (!*state) {
+        *state = weir_allocated(calloc(1, size), error);
+    }
+    return *state;
+}
+
 /* Its heaps are empty, and it has no fork, revisions or written parts. */
 static weir_message *take_message(weir_workspace *workspace, weir_error *error) {
     weir_message *message = workspace->spare_messages;

@@ -83,7 +83,8 @@ int helper_walk(lua_State *L) {
     }
     node found = path_find(L, &path, path.count);
     weir_span name = path.count > 0 ? path.steps[path.count - 1].name : WEIR_SPAN("");
-    if (weir_field_exists(found.field) && !memchr(name.data, ':', name.length)) {
+    if (weir_field_exists(found.field) &&
+        (name.length == 0 || !memchr(name.data, ':', name.length))) {
         node_push(L, found);
     } else {
         path_push_place(L, &path, SLOT_PLACE_METATABLE);
@@ -183,8 +184,13 @@ static int show_node(lua_State *L) {
     return 1;
 }
 
-static int refuse_length(lua_State *L) {
-    script_fail(L, "%s has no length; :count() counts namesakes", script_describe(L, 1));
+static int measure_array(lua_State *L) {
+    weir_field field = node_at(L, 1).field;
+    if (!weir_field_is_array(field)) {
+        script_fail(L, "%s has no length; :count() counts namesakes", script_describe(L, 1));
+    }
+    lua_pushinteger(L, (lua_Integer)weir_field_item_count(field));
+    return 1;
 }
 
 static int refuse_pairs(lua_State *L) {
@@ -195,7 +201,7 @@ static int refuse_pairs(lua_State *L) {
 void access_open(lua_State *L) {
     static const luaL_Reg metamethods[] = {
         {"__index", read_child},  {"__newindex", write_child}, {"__tostring", show_node},
-        {"__len", refuse_length}, {"__pairs", refuse_pairs},   {NULL, NULL},
+        {"__len", measure_array}, {"__pairs", refuse_pairs},   {NULL, NULL},
     };
     static const luaL_Reg place_metamethods[] = {
         {"__index", read_child},

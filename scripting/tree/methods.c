@@ -20,7 +20,8 @@ static bool find_first(lua_State *L, node *first, weir_span *name) {
     bool has_name = path_name_origin(&path);
     *first = path_find(L, &path, path.count);
     *name = has_name ? path.steps[path.count - 1].name : WEIR_SPAN("");
-    return has_name && path.steps[path.count - 1].position == 0;
+    return has_name && step_has_name(path.steps[path.count - 1]) &&
+           path.steps[path.count - 1].position == 0;
 }
 
 static int path_exists(lua_State *L) {
@@ -52,6 +53,10 @@ static int path_count(lua_State *L) {
     node each;
     weir_span name;
     bool has_namesakes = find_first(L, &each, &name);
+    if (weir_field_is_array(each.field)) {
+        lua_pushinteger(L, (lua_Integer)weir_field_item_count(each.field));
+        return 1;
+    }
     lua_Integer count = 0;
     for (; weir_field_exists(each.field); count++) {
         each.field = has_namesakes ? weir_field_next_named(each.field, name) : WEIR_NO_FIELD;
@@ -87,10 +92,23 @@ static int iterate(lua_State *L) {
     return 2;
 }
 
+static int iterate_children(lua_State *L, node parent) {
+    node first = parent;
+    script_check(L, weir_field_first_child(parent.field, &first.field, script_failure(L)));
+    node_push(L, first);
+    lua_pushboolean(L, false);
+    lua_pushboolean(L, true);
+    lua_pushcclosure(L, iterate, 3);
+    return 1;
+}
+
 static int path_each(lua_State *L) {
     node first;
     weir_span name;
     bool has_namesakes = find_first(L, &first, &name);
+    if (weir_field_is_array(first.field)) {
+        return iterate_children(L, first);
+    }
     node_push(L, first);
     lua_pushboolean(L, false);
     if (has_namesakes) {
@@ -103,13 +121,7 @@ static int path_each(lua_State *L) {
 }
 
 static int path_children(lua_State *L) {
-    node first = find_receiver(L);
-    script_check(L, weir_field_first_child(first.field, &first.field, script_failure(L)));
-    node_push(L, first);
-    lua_pushboolean(L, false);
-    lua_pushboolean(L, true);
-    lua_pushcclosure(L, iterate, 3);
-    return 1;
+    return iterate_children(L, find_receiver(L));
 }
 
 static int path_append(lua_State *L) {
@@ -117,6 +129,14 @@ static int path_append(lua_State *L) {
     path_start(L, 1, &path);
     if (!path_name_origin(&path)) {
         script_fail(L, "%s cannot have a namesake", node_describe(L, path.origin.field));
+    }
+    /* What is added to an item goes into it if it is an array, and else beside it. */
+    path_step last = path.steps[path.count - 1];
+    if (last.position > 0 && weir_field_is_array(path_find(L, &path, path.count).field)) {
+        path_add_step(L, (path_step){.name = WEIR_ITEMS}, &path);
+    } else if (!step_has_name(last) && last.position == 0 &&
+               !weir_field_is_array(path.origin.field)) {
+        path.origin.field = weir_field_parent(path.origin.field);
     }
     node_push(L, (node){.field = writing_append(L, &path, 2)});
     return 1;

@@ -33,8 +33,11 @@ void path_push_place(lua_State *L, const tree_path *path, registry_slot metatabl
     char *names = (char *)&kept->steps[path->count];
     for (size_t i = 0; i < path->count; i++) {
         weir_span name = path->steps[i].name;
-        kept->steps[i] = (path_step){{names, name.length}, path->steps[i].position};
-        names = mempcpy(names, name.data, name.length);
+        kept->steps[i] = path->steps[i];
+        if (step_has_name(path->steps[i])) {
+            kept->steps[i].name.data = names;
+            names = mempcpy(names, name.data, name.length);
+        }
     }
 }
 
@@ -43,6 +46,10 @@ bool path_name_origin(tree_path *path) {
         return true;
     }
     weir_field parent = weir_field_parent(path->origin.field);
+    if (weir_field_is_array(path->origin.field) || weir_field_is_array(parent)) {
+        path->steps[path->count++] = (path_step){.name = WEIR_ITEMS};
+        return true;
+    }
     if (!weir_field_exists(parent)) {
         return false;
     }
@@ -61,25 +68,34 @@ static size_t check_position(lua_State *L, int key) {
     return (size_t)position;
 }
 
+void path_add_step(lua_State *L, path_step step, tree_path *path) {
+    if (path->count == MOST_STEPS) {
+        script_fail(L, "a path cannot have more than %d steps", MOST_STEPS);
+    }
+    path->steps[path->count++] = step;
+}
+
 void path_extend(lua_State *L, int key, tree_path *path) {
     if (lua_type(L, key) == LUA_TSTRING) {
-        if (path->count == MOST_STEPS) {
-            script_fail(L, "a path cannot have more than %d steps", MOST_STEPS);
-        }
-        path->steps[path->count++] = (path_step){.name = script_to_span(L, key)};
+        path_add_step(L, (path_step){.name = script_to_span(L, key)}, path);
         return;
     }
     size_t position = check_position(L, key);
     if (!path_name_origin(path)) {
         script_fail(L, "%s has no namesakes to choose among", node_describe(L, path->origin.field));
     }
+    if (path->steps[path->count - 1].position > 0) {
+        path_add_step(L, (path_step){.name = WEIR_ITEMS}, path);
+    }
     path->steps[path->count - 1].position = position;
 }
 
 static weir_field take_step(lua_State *L, weir_field parent, path_step step) {
     weir_field child;
-    size_t position = step.position > 0 ? step.position : 1;
-    script_check(L, weir_field_child_at(parent, step.name, position, &child, script_failure(L)));
+    weir_error *error = script_failure(L);
+    script_check(L, step.position > 0
+                        ? weir_field_child_at(parent, step.name, step.position, &child, error)
+                        : weir_field_child(parent, step.name, &child, error));
     return child;
 }
 
@@ -92,19 +108,9 @@ node path_find(lua_State *L, const tree_path *path, size_t count) {
 }
 
 weir_field path_ensure_step(lua_State *L, weir_field parent, path_step step) {
-    weir_field child = take_step(L, parent, step);
-    if (weir_field_exists(child)) {
-        return child;
-    }
-    if (step.position > 1 &&
-        !weir_field_exists(take_step(L, parent, (path_step){step.name, step.position - 1}))) {
-        weir_error_set(script_failure(L), WEIR_ERROR_PATH,
-                       "%s: cannot create %.*s[%zu], since there is no %.*s[%zu]",
-                       node_describe(L, parent), WEIR_SPAN_ARGS(step.name), step.position,
-                       WEIR_SPAN_ARGS(step.name), step.position - 1);
-        script_raise(L);
-    }
-    script_check(L, weir_field_append(parent, step.name, &child, script_failure(L)));
+    weir_field child;
+    weir_error *error = script_failure(L);
+    script_check(L, weir_field_ensure_at(parent, step.name, step.position, &child, error));
     return child;
 }
 

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct path_step {
-    weir_span name;
+    weir_span name;  /* or WEIR_ITEMS, which without a position stays where it is */
     size_t position; /* among namesakes, from 1; 0 if none was given */
 } path_step;
 
@@ -29,12 +29,19 @@ static inline bool path_is_at(lua_State *L, int index) {
 /* Starts from a node or place. */
 void path_start(lua_State *L, int index, tree_path *path);
 
+static inline bool step_has_name(path_step step) {
+    return step.name.data != NULL;
+}
+
+void path_add_step(lua_State *L, path_step step, tree_path *path);
+
 /* Adds a step for a key: a name or a position. */
 void path_extend(lua_State *L, int key, tree_path *path);
 
 void path_push_place(lua_State *L, const tree_path *path, registry_slot metatable);
 
-/* Makes a path of no steps into one from the node's parent. Fails if it has none. */
+/* Gives a path of no steps one that leads to its node: for an array or item among its own items,
+ * and otherwise from its parent. Fails if there is no parent. */
 bool path_name_origin(tree_path *path);
 
 /* Where the first `count` steps lead; the field may be missing. */

@@ -55,7 +55,18 @@ static table_shape measure(lua_State *L, int table) {
 }
 
 static bool is_list(lua_State *L, int value) {
-    return lua_istable(L, value) && !measure(L, value).is_object;
+    return lua_istable(L, value)
+               ? !measure(L, value).is_object
+               : lua_islightuserdata(L, value) && weir_field_is_array(node_at(L, value).field);
+}
+
+/* Whether the value is written as one field for each of its items. */
+static bool spreads(lua_State *L, weir_field parent, weir_span name, int value) {
+    if (!is_list(L, value)) {
+        return false;
+    }
+    weir_list_form form = weir_field_list_form(parent, name);
+    return form == WEIR_LIST_NAMESAKES || (form == WEIR_LIST_NONE && lua_istable(L, value));
 }
 
 /* ---- Before the first edit ---- */
@@ -85,36 +96,42 @@ static void take_snapshot(const writer *self) {
     lua_rawset(L, self->snapshots);
 }
 
-/* Refuses a table that holds itself, and keeps the nodes in it that writing it would change. */
-static void survey(const writer *self, int table, int depth) {
+/* For the value on top of the stack: refuses a table that holds itself, and keeps the nodes that
+ * writing it would change. */
+static void survey(const writer *self, int depth) {
     lua_State *L = self->L;
+    if (lua_islightuserdata(L, -1) && contains(node_at(L, -1).field, self->edited)) {
+        take_snapshot(self);
+    }
+    if (!lua_istable(L, -1)) {
+        return;
+    }
     if (depth > DEEPEST_TABLE) {
         script_fail(L, "cannot write a table that contains itself, or is nested more than %d deep",
                     DEEPEST_TABLE);
     }
     luaL_checkstack(L, SLOTS_PER_LEVEL, NULL);
     budget_check_time(L);
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        if (lua_istable(L, -1)) {
-            survey(self, lua_gettop(L), depth + 1);
-        } else if (lua_islightuserdata(L, -1) && contains(node_at(L, -1).field, self->edited)) {
-            take_snapshot(self);
-        }
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        survey(self, depth + 1);
     }
 }
 
 /* Leaves one more value on the stack. */
-static writer start_writer(lua_State *L, const tree_path *path, int value) {
+static writer start_writer(lua_State *L, const tree_path *path, int value, bool appends) {
     lua_pushnil(L);
     writer self = {.L = L, .snapshots = lua_gettop(L)};
-    if (lua_istable(L, value) && !path->origin.is_input) {
+    if (!path->origin.is_input &&
+        (lua_istable(L, value) || (appends && lua_islightuserdata(L, value)))) {
         /* The last step is not taken from Root, where it would parse the body to be replaced. */
         weir_field origin = path->origin.field;
         bool replaces_part = path->count == 1 && origin.id == weir_message_root(origin.message).id;
         for (size_t count = path->count - replaces_part; !weir_field_exists(self.edited); count--) {
             self.edited = path_find(L, path, count).field;
         }
-        survey(&self, value, 1);
+        lua_pushvalue(L, value);
+        survey(&self, 1);
+        lua_pop(L, 1);
     }
     return self;
 }
@@ -134,13 +151,43 @@ static weir_field source_of(const writer *self, int value) {
 
 static void write_content(const writer *self, weir_field field, int value);
 
-static void write_object(const writer *self, weir_field field, int table) {
+static weir_field append_child(lua_State *L, weir_field parent, weir_span name) {
+    weir_field child;
+    check_edit(L, weir_field_append_item(parent, name, &child, script_failure(L)));
+    return child;
+}
+
+/* The list is a table, or the node of an array. */
+static weir_field append_items(const writer *self, weir_field parent, weir_span name, int list) {
+    lua_State *L = self->L;
+    weir_field last = WEIR_NO_FIELD;
+    if (lua_islightuserdata(L, list)) {
+        weir_field item;
+        script_check(L, weir_field_first_child(source_of(self, list), &item, script_failure(L)));
+        for (; weir_field_exists(item); item = weir_field_next_sibling(item)) {
+            last = append_child(L, parent, name);
+            check_edit(L, weir_field_copy(last, item, script_failure(L)));
+        }
+        return last;
+    }
+    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
+        last = append_child(L, parent, name);
+        write_content(self, last, lua_gettop(L));
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return last;
+}
+
+static void write_table(const writer *self, weir_field field, int table) {
     lua_State *L = self->L;
     table_shape shape = measure(L, table);
-    if (!shape.is_object) {
-        script_fail(L, "%s is one field, and cannot hold a list", node_describe(L, field));
-    }
     luaL_checkstack(L, SLOTS_PER_LEVEL, NULL);
+    if (!shape.is_object) {
+        check_edit(L, weir_field_set_array(field, script_failure(L)));
+        append_items(self, field, WEIR_ITEMS, table);
+        return;
+    }
     int top = lua_gettop(L);
     check_edit(L, weir_field_copy(field, WEIR_NO_FIELD, script_failure(L)));
     if (shape.items > 0) {
@@ -169,7 +216,7 @@ static void write_content(const writer *self, weir_field field, int value) {
     char digits[DECIMAL_TEXT_SIZE];
     weir_value scalar;
     if (lua_istable(L, value)) {
-        write_object(self, field, value);
+        write_table(self, field, value);
     } else if (lua_islightuserdata(L, value)) {
         check_edit(L, weir_field_copy(field, source_of(self, value), script_failure(L)));
     } else if (value_from_lua(L, value, digits, &scalar)) {
@@ -181,24 +228,6 @@ static void write_content(const writer *self, weir_field field, int value) {
         const char *path = node_describe(L, field);
         script_fail(L, "cannot write %s to %s", script_describe(L, value), path);
     }
-}
-
-static weir_field append_child(lua_State *L, weir_field parent, weir_span name) {
-    weir_field child;
-    check_edit(L, weir_field_append(parent, name, &child, script_failure(L)));
-    return child;
-}
-
-static weir_field append_items(const writer *self, weir_field parent, weir_span name, int list) {
-    lua_State *L = self->L;
-    weir_field last = WEIR_NO_FIELD;
-    for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
-        last = append_child(L, parent, name);
-        write_content(self, last, lua_gettop(L));
-        lua_pop(L, 1);
-    }
-    lua_pop(L, 1);
-    return last;
 }
 
 /* The new fields follow the old, which go last: so they take their place, and can be copies. */
@@ -227,16 +256,25 @@ static void remove_child(lua_State *L, weir_field parent, path_step step) {
                             weir_field_remove(child, error));
 }
 
+/* An array stands for all of its name. */
+static void remove_beside_array(lua_State *L, weir_field field, weir_span name) {
+    weir_field other = weir_field_is_array(field) ? field : WEIR_NO_FIELD;
+    while (weir_field_exists(other = weir_field_next_named(other, name))) {
+        check_edit(L, weir_field_remove(other, script_failure(L)));
+    }
+}
+
 static void assign_child(const writer *self, weir_field parent, path_step step, int value) {
     lua_State *L = self->L;
     weir_field target;
     if (step.position > 0) {
         write_content(self, path_ensure_step(L, parent, step), value);
-    } else if (is_list(L, value)) {
+    } else if (spreads(L, parent, step.name, value)) {
         replace_namesakes(self, parent, step.name, value);
     } else {
         script_check(L, weir_field_target(parent, step.name, &target, script_failure(L)));
         write_content(self, target, value);
+        remove_beside_array(L, target, step.name);
     }
 }
 
@@ -249,7 +287,7 @@ void writing_assign(lua_State *L, const tree_path *path, int value) {
         }
         return;
     }
-    writer self = start_writer(L, path, value);
+    writer self = start_writer(L, path, value, false);
     assign_child(&self, path_edit_parent(L, path, true), last, value);
 }
 
@@ -261,9 +299,9 @@ weir_field writing_append(lua_State *L, const tree_path *path, int value) {
     if (lua_isnil(L, value)) {
         return WEIR_NO_FIELD;
     }
-    writer self = start_writer(L, path, value);
+    writer self = start_writer(L, path, value, true);
     weir_field parent = path_edit_parent(L, path, true);
-    if (is_list(L, value)) {
+    if (spreads(L, parent, name, value)) {
         return append_items(&self, parent, name, value);
     }
     weir_field added = append_child(L, parent, name);

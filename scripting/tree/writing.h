@@ -7,8 +7,8 @@
 /* path = value. The path has at least one step. */
 void writing_assign(lua_State *L, const tree_path *path, int value);
 
-/* Adds a namesake, which is empty if there is no value at all, or one for each item of a list.
- * Returns the last one added. */
+/* Adds a namesake or item, which is empty if there is no value at all. Where there are no arrays, a
+ * list adds one for each of its items. Returns the last one added. */
 weir_field writing_append(lua_State *L, const tree_path *path, int value);
 
 #endif

@@ -78,7 +78,10 @@ WEIR_API size_t weir_message_edited_size(const weir_message *message);
  *
  * In XML a name matches in any namespace, "p:name" only in the one that the flow declares for p,
  * and "@name" is an attribute. Text, comments and namespace declarations are kept but are not
- * fields. */
+ * fields.
+ *
+ * JSON, Local and Environment also have arrays, whose children are items. A position after an
+ * array's name chooses among its items, as it does among namesakes. */
 
 enum {
     WEIR_FIELD_ID_BITS = 36
@@ -90,6 +93,9 @@ typedef struct weir_field {
 } weir_field;
 
 #define WEIR_NO_FIELD ((weir_field){NULL, 0})
+
+/* In place of a child's name: the items of the parent itself, as in the second step of m[1][2]. */
+#define WEIR_ITEMS ((weir_span){NULL, 0})
 
 static inline bool weir_field_exists(weir_field field) {
     return field.message != NULL;
@@ -108,8 +114,8 @@ WEIR_API bool weir_field_child(weir_field parent, weir_span name, weir_field *ch
 /* The next sibling with the same name, given as it was to weir_field_child(). */
 WEIR_API weir_field weir_field_next_named(weir_field field, weir_span name);
 
-/* The child of that name at a position from 1, or a missing field. Asking for positions in order
- * costs constant time each. */
+/* The child of that name, or the item of that array, at a position from 1; or a missing field.
+ * Asking for positions in order costs constant time each. */
 WEIR_API bool weir_field_child_at(weir_field parent, weir_span name, size_t position,
                                   weir_field *child, weir_error *error);
 
@@ -119,7 +125,12 @@ WEIR_API weir_field weir_field_next_sibling(weir_field field);
 
 WEIR_API weir_field weir_field_parent(weir_field field);
 
-/* The name without any prefix, and with "@" before an attribute's. */
+WEIR_API bool weir_field_is_array(weir_field field);
+
+/* In constant time; 0 for what is not an array. */
+WEIR_API size_t weir_field_item_count(weir_field array);
+
+/* The name without any prefix, and with "@" before an attribute's. An item has its array's. */
 WEIR_API weir_span weir_field_name(weir_field field);
 
 /* The value, valid until the version ends. An XML element gives its text, "" if it has nothing at
@@ -130,7 +141,7 @@ WEIR_API weir_value weir_field_value(weir_field field);
 WEIR_API void weir_field_describe(weir_field field, weir_buffer *path);
 
 /* Appends a field and all below it in a domain's format, as UTF-8 where that is text. NULL is the
- * field's own domain, and XML for a field that has none. */
+ * field's own domain; for one that has none, that is JSON for an array and else XML. */
 WEIR_API bool weir_field_serialize(weir_field field, const weir_domain *domain, weir_buffer *bytes,
                                    weir_error *error);
 
@@ -140,10 +151,33 @@ WEIR_API bool weir_field_serialize(weir_field field, const weir_domain *domain, 
 WEIR_API bool weir_field_ensure(weir_field parent, weir_span name, weir_field *child,
                                 weir_error *error);
 
+/* The child at a position, created if that is one past the last. */
+WEIR_API bool weir_field_ensure_at(weir_field parent, weir_span name, size_t position,
+                                   weir_field *child, weir_error *error);
+
 /* A new empty child, after the last of that name or else at the end, in the namespace of its
- * namesakes or else of its parent. Repeated appends cost constant time each. */
+ * namesakes or else of its parent. If the name is an array's, it is a new item. JSON repeats no
+ * name, so there the old field becomes the first item of an array. Repeated appends cost constant
+ * time each. */
 WEIR_API bool weir_field_append(weir_field parent, weir_span name, weir_field *child,
                                 weir_error *error);
+
+/* The same, except that in JSON even the first of its name is an item of an array. */
+WEIR_API bool weir_field_append_item(weir_field parent, weir_span name, weir_field *child,
+                                     weir_error *error);
+
+/* Makes the field an array without items; Root.CSV counts as an array of rows. Such an array turns
+ * into an object if it is given a child with a name. */
+WEIR_API bool weir_field_set_array(weir_field field, weir_error *error);
+
+/* How a list is held under a name. */
+typedef enum weir_list_form {
+    WEIR_LIST_ARRAY,
+    WEIR_LIST_NAMESAKES,
+    WEIR_LIST_NONE, /* there can be only one of that name */
+} weir_list_form;
+
+WEIR_API weir_list_form weir_field_list_form(weir_field parent, weir_span name);
 
 /* The child that an assignment to parent.name writes to. It is weir_field_ensure(), except that
  * naming a body under Root gives a new empty one in that domain, without parsing the old. */
@@ -155,7 +189,8 @@ WEIR_API bool weir_field_set(weir_field field, weir_value value, weir_error *err
 
 /* Replaces the value, attributes and children with a deep copy of the source's, which may be in
  * any tree of any live version, and may contain the target or lie within it. The target keeps its
- * name, and every copied name keeps its namespace. */
+ * name, and every copied name keeps its namespace. Between domains the copy is converted, as
+ * docs/messages.md describes. */
 WEIR_API bool weir_field_copy(weir_field target, weir_field source, weir_error *error);
 
 /* Removes the first child of that name, if any. A body is removed without being parsed. */
@@ -209,5 +244,34 @@ WEIR_API bool weir_path_find(const weir_path *path, weir_message *message, weir_
 /* Creates any missing parents, and one new field after its last namesake. */
 WEIR_API bool weir_path_append(const weir_path *path, weir_message *message, weir_field *field,
                                weir_error *error);
+
+/* ---- Taking a message apart ----
+ *
+ * The parts are all that a path leads to, where a step without a position takes every namesake and
+ * every item. Each is made a document: an element with the namespaces that are in scope, a JSON
+ * value, or a CSV row under its header. */
+
+typedef struct weir_parts weir_parts;
+
+typedef struct weir_part_place {
+    size_t index; /* from 1; 0 once there are no more parts */
+    size_t count; /* of all the parts; when streaming, 0 until the last */
+} weir_part_place;
+
+WEIR_API bool weir_path_check_splittable(const weir_path *path, bool streams, weir_error *error);
+
+/* The message must not be edited until the parts are closed. Streaming reads the body a little at
+ * a time and builds no tree, so a fault in it may be met after some parts were given. */
+WEIR_API weir_parts *weir_parts_open(weir_message *message, const weir_path *path, bool streams,
+                                     weir_error *error);
+
+/* Makes the next part the body of `fork`, a fork of the message. */
+WEIR_API bool weir_parts_next(weir_parts *parts, weir_message *fork, weir_part_place *place,
+                              weir_error *error);
+
+/* After finding no parts: whether the path led to an empty list, and not past other names. */
+WEIR_API bool weir_parts_found_empty_list(const weir_parts *parts);
+
+WEIR_API void weir_parts_close(weir_parts *parts);
 
 #endif

@@ -44,10 +44,6 @@ static bool names_utf8(weir_span name) {
     return weir_span_is_ignoring_case(name, "UTF-8") || weir_span_is_ignoring_case(name, "UTF8");
 }
 
-static bool is_utf8(const text_encoding *encoding) {
-    return encoding->name[0] == '\0' && weir_charset_is_utf8(encoding->charset);
-}
-
 /* iconv would take options after a slash. */
 static bool is_encoding_name(weir_span name) {
     for (size_t i = 0; i < name.length; i++) {
@@ -111,22 +107,17 @@ static bool is_stale(const char *name, weir_span bytes) {
     return is_misread || (!is_ascii(bytes) && weir_is_utf8(bytes));
 }
 
-static bool choose_encoding(weir_span bytes, weir_charset label, text_encoding *encoding,
-                            weir_error *error) {
-    bool is_open = weir_charset_is_utf8(label);
+bool weir_xml_choose_encoding(weir_span bytes, weir_charset label, text_encoding *encoding,
+                              weir_error *error) {
     declared_encoding declared;
-    *encoding = (text_encoding){.charset = label};
-    if (starts_with(bytes, WEIR_SPAN(XML_BYTE_ORDER_MARK))) {
-        encoding->charset.ccsid = WEIR_CCSID_UTF8;
-    } else if (starts_with(bytes, WEIR_SPAN("\xFE\xFF")) ||
-               (is_open && starts_with(bytes, WEIR_SPAN("\0<")))) {
-        encoding->charset.ccsid = WEIR_CCSID_UTF16BE;
-    } else if (starts_with(bytes, WEIR_SPAN("\xFF\xFE")) ||
-               (is_open && starts_with(bytes, WEIR_SPAN("<\0")))) {
-        encoding->charset.ccsid = WEIR_CCSID_UTF16LE;
-    } else if (is_open && starts_with(bytes, WEIR_SPAN(EBCDIC_DECLARATION_START))) {
+    *encoding = weir_text_encoding(bytes, label);
+    if (encoding->has_mark || !weir_charset_is_utf8(encoding->charset)) {
+        return true;
+    }
+    if (starts_with(bytes, WEIR_SPAN(EBCDIC_DECLARATION_START))) {
         return use_ebcdic_declaration(bytes, encoding, error);
-    } else if (is_open && find_declared(bytes, &declared) && !names_utf8(declared.name)) {
+    }
+    if (find_declared(bytes, &declared) && !names_utf8(declared.name)) {
         if (!use_name(declared.name, encoding, error)) {
             return false;
         }
@@ -150,23 +141,11 @@ static bool convert_named(const char *name, bool decoding, weir_span input, weir
                       name));
 }
 
-/* Says where the text that could be decoded ends. */
-static void locate(weir_span decoded, weir_error *error) {
-    size_t line = 1;
-    size_t column = 1;
-    while (decoded.length > 0) {
-        bool ends_line = weir_xml_take_character(&decoded) == '\n';
-        line += ends_line;
-        column = ends_line ? 1 : column + 1;
-    }
-    weir_error_prefix(error, "XML line %zu, column %zu", line, column);
-}
-
 bool weir_xml_decode(message_part *part, weir_span *text, weir_error *error) {
     const text_encoding *from = &part->encoding;
     *text = weir_blob_span(part->bytes);
-    bool ok = choose_encoding(*text, part->charset, &part->encoding, error);
-    if (ok && is_utf8(from)) {
+    bool ok = weir_xml_choose_encoding(*text, part->charset, &part->encoding, error);
+    if (ok && encoding_is_utf8(from)) {
         return true;
     }
     weir_buffer decoded = {0};
@@ -174,7 +153,8 @@ bool weir_xml_decode(message_part *part, weir_span *text, weir_error *error) {
                               : weir_charset_decode(from->charset, *text, &decoded, error));
     *text = weir_buffer_span(&decoded);
     if (!ok && weir_error_is(error, WEIR_ERROR_PARSE)) {
-        locate(*text, error);
+        weir_window_blame(&(text_window){.domain = part->domain, .text = *text},
+                          text->data + text->length, error);
     }
     ok = ok && weir_heap_keep(part->heap, text, error);
     weir_buffer_free(&decoded);
@@ -202,14 +182,14 @@ static void splice(weir_buffer *buffer, weir_span old, weir_span replacement) {
 /* A CCSID has no name that every reader knows, so the declaration then names nothing. */
 static void relabel(weir_buffer *bytes, size_t start, bool to_utf8, bool keeps_mark) {
     weir_span text = weir_span_after(weir_buffer_span(bytes), start);
-    bool has_mark = weir_span_skip(&text, XML_BYTE_ORDER_MARK);
+    bool has_mark = weir_span_skip(&text, BYTE_ORDER_MARK);
     declared_encoding declared;
     if (find_declared(text, &declared) && !(to_utf8 && names_utf8(declared.name))) {
         splice(bytes, to_utf8 ? declared.name : declared.whole,
                to_utf8 ? WEIR_SPAN("UTF-8") : WEIR_SPAN(""));
     }
     if (has_mark && !keeps_mark) {
-        splice(bytes, (weir_span){bytes->data + start, strlen(XML_BYTE_ORDER_MARK)}, WEIR_SPAN(""));
+        splice(bytes, (weir_span){bytes->data + start, strlen(BYTE_ORDER_MARK)}, WEIR_SPAN(""));
     }
 }
 
@@ -241,8 +221,8 @@ bool weir_xml_encode(const tree_node *top, const weir_charset *charset, weir_buf
     if (!charset || !(top->flags & NODE_ENCODED) ||
         !weir_same_charset(top->part->charset, *charset)) {
         to = (text_encoding){.charset = charset ? *charset : (weir_charset){0}};
-        relabel(bytes, start, is_utf8(&to), charset && is_utf8(&to));
+        relabel(bytes, start, encoding_is_utf8(&to), charset && encoding_is_utf8(&to));
     }
     return weir_buffer_check(bytes, error) &&
-           (is_utf8(&to) || convert_in_place(&to, bytes, start, error));
+           (encoding_is_utf8(&to) || convert_in_place(&to, bytes, start, error));
 }

@@ -4,7 +4,10 @@
 #ifndef WEIR_MESSAGE_XML_ENCODING_H
 #define WEIR_MESSAGE_XML_ENCODING_H
 
-#include "message/part.h"
+#include "message/text.h"
+
+bool weir_xml_choose_encoding(weir_span bytes, weir_charset label, text_encoding *encoding,
+                              weir_error *error);
 
 /* Gives the part's text, which lasts as long as its heap, and notes its encoding. */
 bool weir_xml_decode(message_part *part, weir_span *text, weir_error *error);

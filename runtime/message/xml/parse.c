@@ -22,14 +22,6 @@ typedef struct builder {
     bool tag_unclosed; /* libxml2 is about to report so */
 } builder;
 
-static const char *text_end(const builder *self) {
-    return self->run.text.data + self->run.text.length;
-}
-
-static weir_span between(const char *start, const char *end) {
-    return (weir_span){start, (size_t)(end - start)};
-}
-
 static weir_buffer *buffer_characters(builder *self) {
     weir_buffer *characters = &self->state->characters;
     if (!self->differs) {
@@ -43,7 +35,7 @@ static weir_buffer *buffer_characters(builder *self) {
 static void on_characters(void *context, const xmlChar *text, int length) {
     builder *self = context;
     size_t count = (size_t)length;
-    weir_span expected = between(self->gap + self->matched, text_end(self));
+    weir_span expected = span_between(self->gap + self->matched, span_end(self->run.text));
     if (!self->differs && count <= expected.length && memcmp(expected.data, text, count) == 0) {
         self->matched += count;
     } else {
@@ -77,7 +69,7 @@ static inline bool add_gap(builder *self, weir_span text, const char *end, node_
     if (gap) {
         gap->flags = is_outside ? NODE_PROLOG : 0;
         node_set_value(gap, weir_text_value(is_outside ? WEIR_SPAN("") : text));
-        node_set_source(gap, between(self->gap, end));
+        node_set_source(gap, span_between(self->gap, end));
     }
     return gap != NULL;
 }
@@ -134,10 +126,10 @@ static bool take_attribute(weir_span *rest, spelled_attribute *attribute) {
         quote++;
     }
     const char *last = memchr(quote + 1, *quote, (size_t)(end - quote - 1));
-    attribute->source = between(rest->data, last + 1);
-    attribute->name = weir_span_trim(between(rest->data, equals));
-    attribute->value = between(quote + 1, last);
-    *rest = between(last + 1, end);
+    attribute->source = span_between(rest->data, last + 1);
+    attribute->name = weir_span_trim(span_between(rest->data, equals));
+    attribute->value = span_between(quote + 1, last);
+    *rest = span_between(last + 1, end);
     return true;
 }
 
@@ -221,7 +213,8 @@ static bool open_element(builder *self, const char *tag, weir_span prefix, weir_
     }
     if (self->heap->size > self->size_limit) {
         weir_sax_fail(&self->run, WEIR_ERROR_LIMIT,
-                      "there are more than %d elements, attributes and texts", XML_MAX_NODES);
+                      "there are more than %d elements, attributes and texts",
+                      WEIR_MAX_PARSED_NODES);
         return false;
     }
     weir_span text;
@@ -253,8 +246,9 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
         return;
     }
     const char *position = sax_position(&self->run);
-    const char *closer = position < text_end(self) && *position == '/' ? position + 1 : position;
-    if (closer >= text_end(self) || *closer != '>') {
+    const char *closer =
+        position < span_end(self->run.text) && *position == '/' ? position + 1 : position;
+    if (closer >= span_end(self->run.text) || *closer != '>') {
         self->tag_unclosed = true;
         return;
     }
@@ -263,7 +257,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                            uri != NULL);
     if (ok && namespace_count + attribute_count > 0) {
         const tree_node *element = pool_node(self->heap->pool, self->open);
-        ok = add_attributes(self, between(element->name + element->name_length, position),
+        ok = add_attributes(self, span_between(element->name + element->name_length, position),
                             attributes);
     }
     sax_check(&self->run, ok);
@@ -299,7 +293,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
     if (position > self->gap) {
         sax_check(&self->run, end_content(self, element, tag_start(self, position)));
     }
-    node_set_source(element, between(element->source, position));
+    node_set_source(element, span_between(element->source, position));
     scope_leave(&self->state->scope, element->depth);
     self->open = element->parent;
     start_gap(self, position);
@@ -312,10 +306,10 @@ static void on_doctype(void *context, const xmlChar *name, const xmlChar *public
     (void)system_id;
     builder *self = context;
     const char *position = sax_position(&self->run);
-    if (position >= text_end(self) || *position != '[') {
+    if (position >= span_end(self->run.text) || *position != '[') {
         return;
     }
-    if (weir_xml_subset_is_too_long(between(position, text_end(self)))) {
+    if (weir_xml_subset_is_too_long(span_between(position, span_end(self->run.text)))) {
         weir_sax_fail(&self->run, WEIR_ERROR_LIMIT, "the DOCTYPE is longer than %d KiB",
                       XML_MAX_SUBSET_SIZE / 1024);
     }
@@ -353,7 +347,7 @@ static bool build(builder *self, weir_span text, size_t skipped, weir_error *err
     if (self->tag_unclosed) {
         return weir_fail(error, WEIR_ERROR_PARSE, "an XML start tag is not closed");
     }
-    return add_gap(self, WEIR_SPAN(""), text_end(self),
+    return add_gap(self, WEIR_SPAN(""), span_end(self->run.text),
                    &pool_node(self->heap->pool, self->open)->tail);
 }
 
@@ -375,7 +369,7 @@ bool weir_xml_parse(message_heap *heap, node_id top, weir_error *error) {
         return false;
     }
     weir_span unmarked = text;
-    weir_span_skip(&unmarked, XML_BYTE_ORDER_MARK);
+    weir_span_skip(&unmarked, BYTE_ORDER_MARK);
     if (unmarked.length == 0) {
         return weir_fail(error, WEIR_ERROR_PARSE, "XML line 1, column 1: the document is empty");
     }
@@ -383,7 +377,7 @@ bool weir_xml_parse(message_heap *heap, node_id top, weir_error *error) {
     builder self = {
         .heap = heap,
         .state = state,
-        .size_limit = heap->size + text.length + XML_MAX_NODES * sizeof(tree_node),
+        .size_limit = heap->size + text.length + WEIR_MAX_PARSED_NODES * sizeof(tree_node),
         .open = top,
     };
     return build(&self, text, mark_length, error) &&

@@ -37,7 +37,7 @@ static bool lacks(escaper *self, uint32_t character, weir_span spelled) {
 static void escape(escaper *self, weir_span text, bool in_cdata) {
     while (text.length > 0) {
         weir_span spelled = text;
-        uint32_t character = weir_xml_take_character(&text);
+        uint32_t character = weir_take_character(&text);
         spelled.length -= text.length;
         if (lacks(self, character, spelled)) {
             weir_buffer_format(self->output, in_cdata ? "]]>&#%u;<![CDATA[" : "&#%u;", character);

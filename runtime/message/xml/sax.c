@@ -146,11 +146,7 @@ static bool is_fit_for_reuse(const sax_run *run) {
            xmlDictGetUsage(run->parser->dict) <= MOST_KEPT_BYTES;
 }
 
-bool weir_sax_parse(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser) {
-    if (has_oversized_tag(run->text)) {
-        return weir_fail(run->error, WEIR_ERROR_LIMIT, "an XML element has more than %d attributes",
-                         XML_MAX_ATTRIBUTES);
-    }
+bool weir_sax_start(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser) {
     run->parser = *parser = *parser ? *parser : new_parser(run, handlers);
     if (run->parser) {
         run->parser->userData = run;
@@ -159,13 +155,31 @@ bool weir_sax_parse(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPt
         weir_sax_free(parser);
         return weir_fail_memory(run->error);
     }
-    xmlParseChunk(run->parser, run->text.data, (int)run->text.length, 1);
-    if (!run->stopped && (!run->parser->wellFormed || !run->started || run->depth > 0)) {
+    return true;
+}
+
+bool weir_sax_feed(sax_run *run, size_t from, bool is_last) {
+    if (has_oversized_tag(run->text)) {
+        return sax_check(run, weir_fail(run->error, WEIR_ERROR_LIMIT,
+                                        "an XML element has more than %d attributes",
+                                        XML_MAX_ATTRIBUTES));
+    }
+    xmlParseChunk(run->parser, run->text.data + from, (int)(run->text.length - from), is_last);
+    bool is_unfinished = is_last && (!run->started || run->depth > 0);
+    if (!run->stopped && (!run->parser->wellFormed || is_unfinished)) {
         /* It gives up without a report only when it cannot take the text in. */
         sax_check(run, weir_fail_memory(run->error));
     }
+    return !run->failed;
+}
+
+bool weir_sax_parse(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser) {
+    if (!weir_sax_start(run, handlers, parser)) {
+        return false;
+    }
+    bool ok = weir_sax_feed(run, 0, true);
     if (!is_fit_for_reuse(run)) {
         weir_sax_free(parser);
     }
-    return !run->failed;
+    return ok;
 }

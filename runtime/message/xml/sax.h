@@ -9,6 +9,7 @@
 /* The handlers get a pointer to this, so it comes first in their own state. */
 typedef struct sax_run {
     weir_span text;
+    size_t offset; /* of the text in the document, when that comes in pieces */
     weir_error *error;
     xmlParserCtxtPtr parser;
     size_t depth;
@@ -45,11 +46,15 @@ static inline weir_span sax_span(const xmlChar *text) {
  * same handlers if it is fit for one. */
 bool weir_sax_parse(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser);
 
+/* The same in pieces. Each time, the text is all that is still at hand, and is new from `from`. */
+bool weir_sax_start(sax_run *run, const xmlSAXHandler *handlers, xmlParserCtxtPtr *parser);
+bool weir_sax_feed(sax_run *run, size_t from, bool is_last);
+
 void weir_sax_free(xmlParserCtxtPtr *parser);
 
 /* How far the parser has read. It means nothing inside an entity. */
 static inline const char *sax_position(const sax_run *run) {
-    return run->text.data + xmlByteConsumed(run->parser);
+    return run->text.data + ((size_t)xmlByteConsumed(run->parser) - run->offset);
 }
 
 /* Called for each instruction, since libxml2 slows down as it collects names. */

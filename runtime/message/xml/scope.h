@@ -39,4 +39,14 @@ static inline scope_entry scope_find(const weir_buffer *scope, weir_span prefix)
     return (scope_entry){.binding = is_xml ? &weir_xml_binding : NULL};
 }
 
+void weir_xml_write_declaration(weir_buffer *output, const name_binding *binding);
+
+/* For an element that becomes a document, given its ancestors' declarations from the nearest on:
+ * adds one to the scope and to the text, unless the scope has its prefix already. */
+void weir_xml_inherit(weir_buffer *scope, const name_binding *binding, weir_buffer *declarations);
+
+/* Puts that text after the name in the tag at `start`. */
+void weir_xml_insert_declarations(weir_buffer *bytes, size_t start,
+                                  const weir_buffer *declarations);
+
 #endif

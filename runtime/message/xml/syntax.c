@@ -26,15 +26,9 @@ static bool is_among(uint32_t character, const character_range *ranges, size_t c
     return false;
 }
 
-uint32_t weir_xml_take_character(weir_span *text) {
-    const unsigned char *bytes = (const unsigned char *)text->data;
-    size_t length = bytes[0] < 0x80 ? 1 : bytes[0] < 0xE0 ? 2 : bytes[0] < 0xF0 ? 3 : 4;
-    uint32_t character = length == 1 ? bytes[0] : bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        character = character << 6 | (bytes[i] & 0x3FU);
-    }
-    *text = weir_span_after(*text, length);
-    return character;
+static bool fits_name(uint32_t character, bool is_first) {
+    return is_among(character, name_starts, WEIR_COUNT(name_starts)) ||
+           (!is_first && is_among(character, name_continuations, WEIR_COUNT(name_continuations)));
 }
 
 weir_span weir_xml_take_through(weir_span *text, const char *delimiter) {
@@ -50,14 +44,24 @@ bool weir_xml_is_name(weir_span name) {
         return false;
     }
     for (bool is_first = true; name.length > 0; is_first = false) {
-        uint32_t character = weir_xml_take_character(&name);
-        if (!is_among(character, name_starts, WEIR_COUNT(name_starts)) &&
-            (is_first ||
-             !is_among(character, name_continuations, WEIR_COUNT(name_continuations)))) {
+        if (!fits_name(weir_take_character(&name), is_first)) {
             return false;
         }
     }
     return true;
+}
+
+void weir_xml_escape_name(weir_buffer *output, weir_span name) {
+    weir_buffer_append_text(output, name.length == 0 ? "_" : "");
+    for (bool is_first = true; name.length > 0; is_first = false) {
+        const char *start = name.data;
+        uint32_t character = weir_take_character(&name);
+        if (fits_name(character, is_first)) {
+            weir_buffer_append(output, start, (size_t)(name.data - start));
+        } else {
+            weir_buffer_format(output, "_x%04X_", character);
+        }
+    }
 }
 
 bool weir_xml_check_text(weir_span text, weir_error *error) {
@@ -69,7 +73,7 @@ bool weir_xml_check_text(weir_span text, weir_error *error) {
     }
     for (weir_span rest = text; rest.length > 0;) {
         size_t offset = text.length - rest.length;
-        uint32_t character = weir_xml_take_character(&rest);
+        uint32_t character = weir_take_character(&rest);
         if (character < ' ' ? !xml_is_space((char)character)
                             : character == 0xFFFE || character == 0xFFFF) {
             return weir_fail(error, WEIR_ERROR_INVALID,

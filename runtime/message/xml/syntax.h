@@ -2,21 +2,20 @@
 #ifndef WEIR_MESSAGE_XML_SYNTAX_H
 #define WEIR_MESSAGE_XML_SYNTAX_H
 
-#include <stdint.h>
-#include <weir/buffer.h>
+#include "message/text.h"
 
 static inline bool xml_is_space(char c) {
     return c == ' ' || c == '\n' || c == '\t' || c == '\r';
 }
-
-/* Takes the first character off text that is valid UTF-8 and not empty. */
-uint32_t weir_xml_take_character(weir_span *text);
 
 /* Takes the text up to the end of a delimiter, or all of it. */
 weir_span weir_xml_take_through(weir_span *text, const char *delimiter);
 
 /* Whether it is a name without a colon. */
 bool weir_xml_is_name(weir_span name);
+
+/* Appends UTF-8 as a name, with _xHHHH_ for each character that a name cannot have there. */
+void weir_xml_escape_name(weir_buffer *output, weir_span name);
 
 /* Fails on bytes that are not UTF-8 and on characters that no document can hold. */
 bool weir_xml_check_text(weir_span text, weir_error *error);

@@ -75,17 +75,9 @@ static bool is_in_scope(const writer *self, const name_binding *binding) {
     return found == binding || weir_span_equal((found ? found : &no_namespace)->uri, binding->uri);
 }
 
-static void write_declaration(writer *self, const name_binding *binding) {
-    weir_buffer_append_text(self->output, binding->prefix.length > 0 ? " xmlns:" : " xmlns");
-    weir_buffer_append_span(self->output, binding->prefix);
-    weir_buffer_append_text(self->output, "=\"");
-    weir_xml_escape_attribute(self->output, binding->uri);
-    weir_buffer_append_byte(self->output, '"');
-}
-
 static void declare(writer *self, const name_binding *binding, size_t depth) {
     scope_declare(self->scope, binding, depth);
-    write_declaration(self, binding);
+    weir_xml_write_declaration(self->output, binding);
 }
 
 /* A copied declaration gives way to the name of the element that it now is on. */
@@ -202,7 +194,7 @@ static void write_root(writer *self, node_id root) {
             write_end(self, walk.node);
             continue;
         }
-        write_gaps(self, walk.node->lead, walk.id == root);
+        write_gaps(self, walk.id == root ? 0 : walk.node->lead, false);
         if (walk.node->source) {
             weir_buffer_append_span(self->output, node_source(walk.node));
             walk.leaving = true;
@@ -210,6 +202,13 @@ static void write_root(writer *self, node_id root) {
             write_start_tag(self, walk.node);
         }
     }
+}
+
+static bool finish(writer *self, weir_error *error) {
+    bool ok = weir_buffer_check(self->scope, error) && weir_buffer_check(self->output, error);
+    weir_buffer_clear(self->scope);
+    weir_arena_free(&self->invented);
+    return ok;
 }
 
 bool weir_xml_write(weir_field top, const weir_charset *charset, weir_buffer *bytes,
@@ -224,10 +223,53 @@ bool weir_xml_write(weir_field top, const weir_charset *charset, weir_buffer *by
     }
     size_t start = bytes->length;
     writer self = {.message = top.message, .output = bytes, .scope = &state->scope};
+    write_gaps(&self, tree_view(top.message, document->first)->lead, true);
     write_root(&self, document->first);
     write_gaps(&self, document->tail, true);
-    bool ok = weir_buffer_check(self.scope, error) && weir_buffer_check(bytes, error);
-    weir_buffer_clear(self.scope);
-    weir_arena_free(&self.invented);
-    return ok && weir_xml_encode(document, charset, bytes, start, error);
+    return finish(&self, error) && weir_xml_encode(document, charset, bytes, start, error);
+}
+
+/* Whether the element's own tag will declare the prefix. */
+static bool is_redeclared(const writer *self, const tree_node *element,
+                          const name_binding *inherited) {
+    for (node_id id = element->attributes; id; id = tree_view(self->message, id)->next) {
+        const tree_node *node = tree_view(self->message, id);
+        if (node->kind == NODE_DECLARATION &&
+            weir_span_equal(node->binding->prefix, inherited->prefix) &&
+            (!(node->flags & NODE_IMPLIED) ||
+             !weir_span_equal(node->binding->uri, inherited->uri))) {
+            return true;
+        }
+    }
+    return gives_way(&(tree_node){.binding = inherited}, element);
+}
+
+/* Brings into scope what the element's ancestors declare, nearest first. */
+static void inherit_scope(writer *self, const tree_node *element, weir_buffer *declarations) {
+    for (node_id ancestor = element->parent; ancestor;) {
+        const tree_node *holder = tree_view(self->message, ancestor);
+        for (node_id id = holder->attributes; id; id = tree_view(self->message, id)->next) {
+            const tree_node *node = tree_view(self->message, id);
+            if (node->kind == NODE_DECLARATION && !(node->flags & NODE_IMPLIED) &&
+                !is_redeclared(self, element, node->binding)) {
+                weir_xml_inherit(self->scope, node->binding, declarations);
+            }
+        }
+        ancestor = holder->parent;
+    }
+}
+
+bool weir_xml_write_part(weir_field element, weir_buffer *bytes, weir_error *error) {
+    xml_state *state = weir_xml_state(element.message->workspace, error);
+    if (!state) {
+        return false;
+    }
+    weir_buffer declarations = {0};
+    size_t start = bytes->length;
+    writer self = {.message = element.message, .output = bytes, .scope = &state->scope};
+    inherit_scope(&self, field_node(element), &declarations);
+    write_root(&self, (node_id)element.id);
+    weir_xml_insert_declarations(bytes, start, &declarations);
+    weir_buffer_free(&declarations);
+    return finish(&self, error);
 }

@@ -7,11 +7,7 @@
 #include <stdlib.h>
 
 xml_state *weir_xml_state(weir_workspace *workspace, weir_error *error) {
-    void **state = &workspace->domain_states[DOMAIN_XML];
-    if (!*state) {
-        *state = weir_allocated(calloc(1, sizeof(xml_state)), error);
-    }
-    return *state;
+    return weir_domain_state(workspace, DOMAIN_XML, sizeof(xml_state), error);
 }
 
 static void free_state(void *kept) {
@@ -34,10 +30,10 @@ static bool admit_under_top(weir_field top, const tree_node *child, weir_error *
                          WEIR_SPAN_ARGS(node_name(child)));
     }
     node_id root = field_node(top)->first;
-    return !root ||
-           weir_fail(error, WEIR_ERROR_PATH, "'%.*s' would be a second root, beside '%.*s'",
-                     WEIR_SPAN_ARGS(node_name(child)),
-                     WEIR_SPAN_ARGS(node_name(tree_view(top.message, root))));
+    return !root || weir_fail(error, WEIR_ERROR_PATH,
+                              "'%.*s' would be a second root, beside '%.*s'; put both under one",
+                              WEIR_SPAN_ARGS(node_name(child)),
+                              WEIR_SPAN_ARGS(node_name(tree_view(top.message, root))));
 }
 
 static bool admit_child(weir_field parent, const tree_node *child, weir_error *error) {
@@ -54,20 +50,9 @@ static bool admit_child(weir_field parent, const tree_node *child, weir_error *e
     return field_node(parent)->kind != NODE_TOP || admit_under_top(parent, child, error);
 }
 
-/* Bytes stay bytes until they are written, and all else becomes text. */
 static bool admit_value(weir_message *message, weir_value *value, weir_error *error) {
-    if (value->kind == WEIR_VALUE_BYTES) {
-        return true;
-    }
-    if (value_has_span(*value)) {
-        value->kind = WEIR_VALUE_TEXT;
-        return weir_xml_check_text(value->span, error);
-    }
-    weir_buffer *spelling = &message->workspace->spelling;
-    weir_buffer_clear(spelling);
-    weir_value_format(spelling, *value);
-    *value = weir_text_value(weir_buffer_span(spelling));
-    return weir_buffer_check(spelling, error);
+    return weir_spell_as_text(message, value, error) &&
+           (value->kind == WEIR_VALUE_BYTES || weir_xml_check_text(value->span, error));
 }
 
 const weir_domain weir_xml_domain = {
@@ -80,6 +65,9 @@ const weir_domain weir_xml_domain = {
     .blank = {.kind = WEIR_VALUE_TEXT, .span = {"", 0}},
     .parse = weir_xml_parse,
     .write = weir_xml_write,
+    .write_part = weir_xml_write_part,
+    .scanner = &weir_xml_scanner,
+    .convert = weir_xml_convert_field,
     .admit_child = admit_child,
     .admit_value = admit_value,
     .free_state = free_state,

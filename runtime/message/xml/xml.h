@@ -7,10 +7,7 @@
 enum {
     XML_MAX_ATTRIBUTES = 10000, /* on one element, and namespace declarations in scope */
     XML_MAX_NAMES = 200000,     /* different ones in one document */
-    XML_MAX_NODES = 20000000,
 };
-
-#define XML_BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* What a workspace keeps between documents. */
 typedef struct xml_state {
@@ -25,5 +22,11 @@ xml_state *weir_xml_state(weir_workspace *workspace, weir_error *error);
 bool weir_xml_parse(message_heap *heap, node_id top, weir_error *error);
 bool weir_xml_write(weir_field top, const weir_charset *charset, weir_buffer *bytes,
                     weir_error *error);
+bool weir_xml_write_part(weir_field element, weir_buffer *bytes, weir_error *error);
+bool weir_xml_convert_field(struct cloner *copy, node_id source);
+extern const struct part_scanner weir_xml_scanner;
+
+/* A root element for a top without one. The name is escaped as a converted one is. */
+bool weir_xml_add_root(weir_field top, weir_span name, weir_field *root, weir_error *error);
 
 #endif

@@ -86,9 +86,9 @@ END_TEST
 START_TEST(a_refused_copy_changes_nothing) {
     load_xml("<r><a>1</a></r>");
     set("Local.Bad.fine", "1");
-    set("Local.Bad.not a name", "1");
+    set("Local.Bad.bell", "\a");
     assert_fails(weir_field_copy(at("Root.XML.r.a"), at("Local.Bad"), &error),
-                 "Root.XML.r.a: copying 'not a name'");
+                 "Root.XML.r.a: copying 'bell'");
     set("Local.Two.a", "1");
     set("Local.Two.b", "1");
     assert_fails(weir_field_copy(at("Root.XML"), at("Local.Two"), &error), "second root");

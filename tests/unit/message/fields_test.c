@@ -74,7 +74,8 @@ START_TEST(names_under_root_are_checked) {
     assert_fails(try_find("Root.BLOB"), "the body is Root.XML, not Root.BLOB");
     assert_fails(weir_field_append(at("Root"), WEIR_SPAN("XML"), &child, &error), "second body");
     ck_assert_str_eq(weir_domain_name(domain("xmlnsc")), "XML");
-    assert_fails(weir_domain_find(WEIR_SPAN("Properties"), &error), "the domains are XML, BLOB");
+    assert_fails(weir_domain_find(WEIR_SPAN("Properties"), &error),
+                 "the domains are XML, JSON, CSV, BLOB");
 }
 END_TEST
 

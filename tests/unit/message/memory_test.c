@@ -47,12 +47,70 @@ static bool edit_much(weir_message *version) {
            weir_field_set(field, weir_integer_value(1), &error);
 }
 
-static bool run_flow(const weir_envelope *in, const weir_domain *xml, weir_envelope *out) {
+static bool convert_to(weir_message *version, const char *name, weir_field *body) {
+    weir_field target;
+    if (!weir_field_target(weir_message_root(version), weir_span_of(name), &target, &error) ||
+        (name[0] == 'X' && !weir_field_ensure(target, WEIR_SPAN("All"), &target, &error)) ||
+        !weir_field_copy(target, *body, &error)) {
+        return false;
+    }
+    *body = target;
+    return true;
+}
+
+/* Takes the last part of the body through every domain, and Local through bytes. */
+static bool split_and_convert(weir_message *version) {
+    const char *name = weir_domain_name(weir_message_domain(version));
+    const char *text = name[0] == 'X'   ? "Root.XML.r.a"
+                       : name[0] == 'C' ? "Root.CSV.Row"
+                                        : "Root.JSON";
+    weir_arena arena = {0};
+    weir_buffer packed = {0};
+    const weir_path *path = weir_path_compile(weir_span_of(text), NULL, &arena, &error);
+    weir_parts *parts =
+        path ? weir_parts_open(weir_message_input(version), path, true, &error) : NULL;
+    weir_part_place place = {.index = 1};
+    bool ok = parts != NULL;
+    while (ok && place.index != place.count) {
+        ok = weir_parts_next(parts, version, &place, &error);
+    }
+    weir_field body;
+    weir_field kept;
+    ok = ok && weir_field_child(weir_message_root(version), weir_span_of(name), &body, &error) &&
+         weir_field_append(weir_message_local(version), WEIR_SPAN("k"), &kept, &error) &&
+         weir_field_copy(kept, body, &error) && weir_message_pack_local(version, &packed, &error) &&
+         weir_message_unpack_local(version, weir_buffer_span(&packed), &error) &&
+         convert_to(version, "JSON", &body) && convert_to(version, "XML", &body) &&
+         convert_to(version, "CSV", &body);
+    weir_parts_close(parts);
+    weir_buffer_free(&packed);
+    weir_arena_free(&arena);
+    return ok;
+}
+
+static const struct {
+    const char *domain;
+    const char *start;
+    const char *repeat;
+    const char *end;
+    bool (*edit)(weir_message *version);
+} flows[] = {
+    {"XML",
+     "<?xml version='1.0' encoding='latin1'?><!DOCTYPE r [<!ENTITY e '\xE9'>]><r xmlns:o='urn:x'>",
+     "\n<a k='&e;'>&amp;</a>", "</r>", edit_much},
+    {"XML", "<r xmlns:o='urn:x'>", "<a o:k='1'>t<b>2</b></a>", "</r>", split_and_convert},
+    {"JSON", "\xEF\xBB\xBF[", " {\"a b\": \"\\n\", \"c\": {\"@d\": 1} },", "{\"a b\": \"\\t\"}]",
+     split_and_convert},
+    {"CSV", "Title\n\na;b, c\n", "1;\"x\"\"y\"\n\n", "", split_and_convert},
+};
+
+static bool run_flow(size_t flow, const weir_envelope *in, weir_envelope *out) {
+    const weir_domain *chosen = weir_domain_find(weir_span_of(flows[flow].domain), &error);
     weir_workspace *own = weir_workspace_new(&fake_clock, &error);
     weir_message *first = own ? weir_message_new(own, &error) : NULL;
-    bool loaded = first && weir_message_load(first, in, xml, &error);
+    bool loaded = first && weir_message_load(first, in, chosen, &error);
     weir_message *fork = loaded ? weir_message_fork_with(first, prefixes, &error) : NULL;
-    bool ok = fork && edit_much(fork) && weir_message_save(fork, out, &error);
+    bool ok = fork && flows[flow].edit(fork) && weir_message_save(fork, out, &error);
     weir_message_free(fork);
     weir_message_free(first);
     weir_workspace_free(own);
@@ -60,21 +118,18 @@ static bool run_flow(const weir_envelope *in, const weir_domain *xml, weir_envel
 }
 
 START_TEST(each_failed_allocation_is_an_error_or_changes_nothing) {
-    load_xml(formatted("<?xml version='1.0' encoding='latin1'?><!DOCTYPE r [<!ENTITY e '\xE9'>]>"
-                       "<r xmlns:o='urn:x'>%s</r>",
-                       repeated("\n<a k='&e;'>&amp;</a>", 200)));
+    load_xml(formatted("%s%s%s", flows[_i].start, repeated(flows[_i].repeat, 200), flows[_i].end));
     weir_envelope in = saved();
-    const weir_domain *xml = domain("XML");
     weir_envelope expected = {0};
     allocations = 0;
-    assert_ok(run_flow(&in, xml, &expected));
+    assert_ok(run_flow(_i, &in, &expected));
     size_t needed = allocations;
     ck_assert_uint_gt(needed, 20);
     for (size_t nth = 1; nth <= needed; nth++) {
         weir_envelope out = {0};
         allocations = 0;
         failing = nth;
-        bool ok = run_flow(&in, xml, &out);
+        bool ok = run_flow(_i, &in, &out);
         failing = 0;
         ck_assert_msg(ok ? weir_span_equal(weir_blob_span(out.body), weir_blob_span(expected.body))
                          : weir_error_is(&error, WEIR_ERROR_SYSTEM),
@@ -124,7 +179,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     use_message_fixture(tests);
-    tcase_add_test(tests, each_failed_allocation_is_an_error_or_changes_nothing);
+    tcase_add_loop_test(tests, each_failed_allocation_is_an_error_or_changes_nothing, 0,
+                        WEIR_COUNT(flows));
     tcase_add_test(tests, the_steady_state_allocates_nothing);
     tcase_add_test(tests, a_huge_message_is_not_kept);
 }

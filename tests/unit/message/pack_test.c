@@ -66,6 +66,17 @@ START_TEST(xml_keeps_its_spelling_and_namespaces) {
 }
 END_TEST
 
+START_TEST(arrays_stay_arrays) {
+    const char *json = "{\"none\":[],\"one\":[{}],\"@\":[[1e2,null],\"\"]}";
+    load_bytes("JSON", weir_span_of(json), 0);
+    copy("Local.Kept", at("Root.JSON"));
+    go_through_bytes();
+    ck_assert_uint_eq(weir_field_item_count(at("Local.Kept[\"@\"][1]")), 2);
+    copy("Root.JSON", at("Local.Kept"));
+    assert_body(json);
+}
+END_TEST
+
 START_TEST(damage_is_refused_and_changes_nothing) {
     load_xml(DOCUMENT);
     copy("Local.Kept", at("Root.XML.a"));
@@ -88,5 +99,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_empty_tree_takes_no_bytes);
     tcase_add_test(tests, values_keep_their_types);
     tcase_add_test(tests, xml_keeps_its_spelling_and_namespaces);
+    tcase_add_test(tests, arrays_stay_arrays);
     tcase_add_test(tests, damage_is_refused_and_changes_nothing);
 }

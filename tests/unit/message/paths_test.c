@@ -19,7 +19,7 @@ static const struct {
     {"Root.XML.A[0]", "a position from 1"},
     {"Root.XML.A[x]", "a position from 1"},
     {"Root.XML.A[1", "a position from 1"},
-    {"Root.XML.A[1][2]", "expected .name"},
+    {"Root[1]", "expected .name"},
     {"Local[\"open", "expected \"]"},
     {"Root.XML.q:A", "does not declare the prefix of 'q:A'"},
 };
@@ -69,7 +69,7 @@ START_TEST(a_parent_is_created_only_at_the_next_position) {
     append("Root.XML.r.a[2].b");
     weir_field field;
     assert_fails(weir_path_append(compile("Root.XML.r.a[4].b"), message, &field, &error),
-                 "Root.XML.r: a[4] cannot be created, since a[3] does not exist");
+                 "Root.XML.r: cannot create a[4], since there is no a[3]");
     assert_fails(weir_path_append(compile("Root.XML.A.Data"), message, &field, &error),
                  "Root.XML: 'A' would be a second root, beside 'r'");
     assert_body("<r><a/><a><b/><b/></a></r>");

@@ -36,17 +36,21 @@ static void end_message(void) {
     weir_message_free(world.input);
 }
 
-void load_xml(const char *xml) {
+void load_body(const char *domain, const char *text) {
     static const weir_namespace prefixes = {.prefix = "o", .uri = "urn:o"};
     end_message();
     weir_envelope envelope = {.descriptor = weir_default_descriptor};
     assert_ok(weir_id_parse(WEIR_SPAN("id-1"), &envelope.descriptor.msg_id, &error));
-    assert_ok(envelope.body = weir_blob_copy(weir_span_of(xml), &error));
+    assert_ok(envelope.body = weir_blob_copy(weir_span_of(text), &error));
     assert_ok(world.input = weir_message_new(world.workspace, &error));
-    assert_ok(weir_message_load(world.input, &envelope, weir_domain_find(WEIR_SPAN("XML"), &error),
-                                &error));
+    assert_ok(weir_message_load(world.input, &envelope,
+                                weir_domain_find(weir_span_of(domain), &error), &error));
     assert_ok(world.scope.message = weir_message_fork_with(world.input, &prefixes, &error));
     weir_envelope_release(&envelope);
+}
+
+void load_xml(const char *xml) {
+    load_body("XML", xml);
 }
 
 static void set_up(void) {
@@ -150,6 +154,14 @@ static void assert_wrapped(const char *before, example checked, const char *afte
 void assert_value(example checked) {
     assert_wrapped("(function() " WITH_ORDER "return ", checked, " end)()");
     assert_wrapped("(function(O) return ", checked, " end)(Root.XML.Order)");
+}
+
+void assert_edit(const char *before, example checked) {
+    weir_buffer_clear(&source_text);
+    weir_buffer_format(&source_text, "(function() %s %s end)()", before, checked.lua);
+    const char *outcome = run(WEIR_SOURCE_VALUE, weir_buffer_text(&source_text));
+    bool returns = strstr(checked.lua, "return ") != NULL;
+    assert_outcome(checked.lua, outcome && !returns ? body() : outcome, checked.expected);
 }
 
 void assert_script(example checked) {

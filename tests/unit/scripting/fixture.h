@@ -30,6 +30,7 @@ extern fixture world;
 
 /* The message starts as ORDER. */
 void use_fixture(TCase *tests);
+void load_body(const char *domain, const char *text);
 void load_xml(const char *xml);
 void write_project_file(const char *name, const char *text);
 
@@ -55,6 +56,9 @@ void assert_outcome(const char *lua, const char *outcome, const char *expected);
  * both with O known to be a node and with O as an argument, whose kind the rewriter cannot see. */
 void assert_value(example checked);
 void assert_script(example checked);
+
+/* Checks what statements return or, if they do not, the body that they leave. */
+void assert_edit(const char *before, example checked);
 
 #define add_examples(tests, test, examples) \
     tcase_add_loop_test(tests, test, 0, WEIR_COUNT(examples))
