@@ -9,6 +9,8 @@ extern const weir_node_type mq_get_type;
 extern const weir_node_type mq_output_type;
 extern const weir_node_type mq_reply_type;
 extern const weir_node_type compute_type;
+extern const weir_node_type parse_type;
+extern const weir_node_type split_type;
 extern const weir_node_type route_type;
 extern const weir_node_type filter_type;
 extern const weir_node_type try_catch_type;
