@@ -7,9 +7,9 @@
 #include <weir/text.h>
 
 static const command *const commands[] = {
-    &run_command,    &put_command,  &get_command,   &browse_command, &requeue_command,
-    &queues_command, &mqsc_command, &check_command, &eval_command,   &nodes_command,
-    &new_command,
+    &run_command,     &put_command,    &get_command,  &browse_command,
+    &requeue_command, &queues_command, &mqsc_command, &check_command,
+    &eval_command,    &nodes_command,  &new_command,
 };
 
 static void print_overview(FILE *stream) {

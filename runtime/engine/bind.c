@@ -22,6 +22,7 @@ typedef struct setting {
     int line;
     weir_span value;
     const weir_attribute *attribute; /* NULL for the element's text and for a fallback */
+    bool is_fallback;
     void *member;
 } setting;
 
@@ -47,6 +48,8 @@ static void report_for_setting(weir_reporter *reporter, const weir_error *error)
     if (given->attribute && strcmp(located.file, given->file) == 0) {
         hide_variables(given->attribute, &located);
         weir_error_prefix(&located, "%s", given->property->name);
+    } else if (given->is_fallback) {
+        weir_error_prefix(&located, "the node type's default for %s", given->property->name);
     }
     given->binder->errors->report(given->binder->errors, &located);
 }
@@ -243,6 +246,7 @@ static bool apply_default(setting *given, const weir_element *element) {
     }
     if (property->fallback) {
         given->value = weir_span_of(property->fallback);
+        given->is_fallback = true;
         return apply(given);
     }
     if (property->type == WEIR_PROPERTY_DURATION) {

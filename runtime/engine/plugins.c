@@ -4,7 +4,10 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #define ENTRY_SYMBOL "weir_plugin_nodes"
 #define MODULE_FOLDER "weir/nodes"
@@ -14,7 +17,7 @@ typedef const weir_node_type *const *type_list;
 
 /* The dynamic linker starts its message with the file's name, which the caller shows already. */
 static void describe_load_failure(const char *file, weir_error *error) {
-    weir_span cause = weir_span_of(dlerror()); /* NOLINT(concurrency-mt-unsafe): not in glibc */
+    weir_span cause = weir_span_of(dlerror());
     if (weir_span_skip(&cause, file)) {
         weir_span_skip(&cause, ": ");
     }
@@ -22,9 +25,27 @@ static void describe_load_failure(const char *file, weir_error *error) {
                    WEIR_SPAN_ARGS(cause));
 }
 
+/* The dynamic linker dies of SIGBUS on a file that was only partly copied. A whole one reaches the
+ * end of its section table. Any other fault is left for the linker to name. */
+static bool check_whole(const char *file, weir_error *error) {
+    FILE *stream = fopen(file, "rbe");
+    if (!stream) {
+        return true;
+    }
+    ElfW(Ehdr) header;
+    struct stat about;
+    bool is_cut = fread(&header, sizeof header, 1, stream) == 1 &&
+                  memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
+                  header.e_ehsize == sizeof header && fstat(fileno(stream), &about) == 0 &&
+                  (size_t)about.st_size < header.e_shoff + header.e_shnum * sizeof(ElfW(Shdr));
+    fclose(stream);
+    return !is_cut || weir_fail(error, WEIR_ERROR_INVALID, "is a library that has been cut short");
+}
+
 /* Every symbol is bound now, so that a missing one stops the load and never a message. */
 static type_list open_library(weir_registry *registry, const char *file, weir_error *error) {
-    if (!weir_allocated(weir_buffer_reserve(&registry->libraries, sizeof(void *)), error)) {
+    if (!check_whole(file, error) ||
+        !weir_allocated(weir_buffer_reserve(&registry->libraries, sizeof(void *)), error)) {
         return NULL;
     }
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);

@@ -55,7 +55,9 @@ static const phrase *find_function(const phrase *descriptor) {
 /* Line ends stay, so that errors give the true lines. */
 static void blank_out(const char *from, const char *to, weir_buffer *text) {
     for (char *c = text->data + (from - text->data); c < to; c++) {
-        *c = *c == '\n' || *c == '\r' ? *c : ' ';
+        if (*c != '\n' && *c != '\r') {
+            *c = ' ';
+        }
     }
 }
 

@@ -70,6 +70,7 @@ def test_each_expression_keeps_its_own_value(weir):
 @pytest.mark.parametrize("declared, attribute, problem", [
     ("required = true", "", "<Mine> needs the attribute 'p'"),
     ('type = "integer", maximum = 9, minimum = 1', 'p="10"', "'10' is not from 1 to 9"),
+    ('type = "integer", default = "x"', "", "the node type's default for p: 'x' is not a whole"),
     ('type = "number"', 'p="1,5"', "p must be a number"),
     ('choices = {"a", "b"}', 'p="c"', "'c' is not a or b"),
 ])

@@ -151,10 +151,12 @@ def test_all_errors_come_at_once_and_a_duplicate_names_both_files(weir):
     build(weir, plugin(), "nodes/a.so")
     weir.write("nodes/b.node.lua", 'return {name = "Mine", process = print}')
     weir.write("nodes/c.so", "This is no library. " * 10)
+    weir.write("nodes/d.so", (weir.folder / "nodes/a.so").read_bytes()[:3000])
     weir.flow(f'{SOURCE}<Mien name="mine"/>')
     assert weir("check", status=1).err.splitlines() == [
         "nodes/b.node.lua: there is already a node type 'Mine', in nodes/a.so",
         "nodes/c.so: cannot be loaded as a shared library: invalid ELF header",
+        "nodes/d.so: is a library that has been cut short",
         "test.flow.xml:1: there is no node type 'Mien'; did you mean 'Mine'?",
     ]
 
