@@ -67,6 +67,7 @@ bool key_lock_take(weir_context *context, const weir_id *key, weir_error *error)
     lock_name name = {context->node, *key};
     key_lock *lock = NULL;
     pthread_mutex_lock(&self->engine->lock);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the name is all set */
     HASH_FIND(hh, self->engine->key_locks, &name, sizeof name, lock);
     bool ok =
         lock ? lock->owner == self || await_lock(self, lock, error) : add_lock(self, &name, error);
@@ -94,6 +95,7 @@ void key_locks_release(worker *self) {
         key_lock *lock = self->held_locks;
         self->held_locks = lock->next_held;
         if (lock->waiters == 0) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a held lock is in the table */
             HASH_DEL(self->engine->key_locks, lock);
             free(lock);
             continue;

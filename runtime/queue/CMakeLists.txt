@@ -11,6 +11,7 @@ weir_component(weir_embedded
             embedded/put.c embedded/put_descriptor.c embedded/recovery.c embedded/reports.c
             embedded/rows.c embedded/search.c embedded/selection.c embedded/session.c
             embedded/unit.c embedded/writer.c
-            store/batch.c store/database.c store/read.c store/record.c store/store.c store/write.c
+            store/batch.c store/database.c store/read.c store/record.c store/removals.c
+            store/store.c store/write.c
     USES weir_queue weir_formats weir_envelope weir_base
     LIBRARIES PkgConfig::sqlite PkgConfig::xxhash)

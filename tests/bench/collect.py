@@ -1,5 +1,6 @@
 """What Collect costs for each message with few keys open, and with many."""
 
+import random
 import shutil
 import statistics
 import subprocess
@@ -11,26 +12,38 @@ JOBS = ["collect-keys"]
 
 FLOW = Path(__file__).parent / "flows" / "collect.flow.xml"
 OPEN_KEYS = [100, 100_000]
-MESSAGES = 800_000
+MESSAGES = 400_000
 
 
-def parts(open_keys: int) -> str:
-    """Sets of two. Each run of first parts opens that many keys, and the next run closes them."""
-    runs = (range(start, start + open_keys) for start in range(0, MESSAGES // 2, open_keys))
-    return "".join(f"<P><K>{key}</K></P>\n" for run in runs for _ in range(2) for key in run)
+def make_keys(open_keys: int) -> tuple[list[int], list[int]]:
+    """The key of each part, and of each set as it ends. Once that many are open, parts take turns
+    to end a set chosen at random and to begin a new one."""
+    chance = random.Random(1)
+    waiting = list(range(open_keys))
+    parts, ended = list(waiting), []
+    for key in range(open_keys, MESSAGES // 2):
+        place = chance.randrange(open_keys)
+        ended.append(waiting[place])
+        parts += [waiting[place], key]
+        waiting[place] = key
+    chance.shuffle(waiting)
+    return parts + waiting, ended + waiting
+
+
+def part(key: int) -> str:
+    return f"<P><K>{key}</K></P>"
 
 
 def time_one(weir: Path, store: Path, open_keys: int) -> float:
     data = ["--data", str(store)]
-    subprocess.run([weir, "put", "IN", "--lines", "--create", *data], input=parts(open_keys),
-                   text=True, check=True)
+    parts, ended = make_keys(open_keys)
+    subprocess.run([weir, "put", "IN", "--lines", "--create", *data],
+                   input="\n".join(map(part, parts)), text=True, check=True)
     start = time.perf_counter()
     subprocess.run([weir, "run", FLOW, "--until-idle", *data], check=True)
     seconds = time.perf_counter() - start
     output = subprocess.check_output([weir, "get", "OUT", "--all", "--lines", *data], text=True)
-    expected = [f"<Collection>{f'<P><K>{key}</K></P>' * 2}</Collection>"
-                for key in range(MESSAGES // 2)]
-    if output.splitlines() != expected:
+    if output.splitlines() != [f"<Collection>{part(key) * 2}</Collection>" for key in ended]:
         sys.exit("collect-keys: the output is wrong")
     shutil.rmtree(store)
     return seconds * 1e6 / MESSAGES

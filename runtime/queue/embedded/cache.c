@@ -8,6 +8,8 @@
 
 enum {
     CACHE_BYTES = 8 * 1024 * 1024,
+    /* Node state is read by key, in no order, so reading ahead does nothing for it. */
+    HIDDEN_CACHE_BYTES = 128 * 1024 * 1024,
     MOST_READ_AHEAD = 256,
     READ_AHEAD_BYTES = 1024 * 1024,
 };
@@ -33,9 +35,9 @@ void content_drop(embedded_manager *manager, queue_entry *entry) {
     if (!content) {
         return;
     }
-    if (content->prev) {
-        DL_DELETE(manager->cache, content);
-        manager->cached_bytes -= content_size(content);
+    if (content->cache) {
+        DL_DELETE(content->cache->oldest, content);
+        content->cache->bytes -= content_size(content);
     } else if (!entry->stored && entry->state != ENTRY_UNCOMMITTED &&
                entry->state != ENTRY_CANCELLED) {
         manager->unstored_bytes -= content_size(content);
@@ -89,18 +91,24 @@ bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope
 
 void cache_add(embedded_manager *manager, entry_content *content, int64_t batch) {
     content->batch = batch;
-    DL_APPEND(manager->cache, content);
-    manager->cached_bytes += content_size(content);
+    content->cache =
+        content->entry->hiding == NOT_HIDDEN ? &manager->messages_cache : &manager->hidden_cache;
+    DL_APPEND(content->cache->oldest, content);
+    content->cache->bytes += content_size(content);
 }
 
-void cache_trim(embedded_manager *manager) {
-    entry_content *oldest = manager->cache;
-    while (oldest && manager->cached_bytes > CACHE_BYTES &&
-           oldest->batch <= manager->durable_batch) {
+static void trim(embedded_manager *manager, const content_cache *cache, size_t limit) {
+    entry_content *oldest = cache->oldest;
+    while (oldest && cache->bytes > limit && oldest->batch <= manager->durable_batch) {
         entry_content *next = oldest->next;
         content_drop(manager, oldest->entry);
         oldest = next;
     }
+}
+
+void cache_trim(embedded_manager *manager) {
+    trim(manager, &manager->messages_cache, CACHE_BYTES);
+    trim(manager, &manager->hidden_cache, HIDDEN_CACHE_BYTES);
 }
 
 /* The window doubles while a handle reads straight on, and closes when it jumps about. */

@@ -11,7 +11,8 @@ typedef struct entry_content {
     weir_blob *body;
     int64_t batch; /* it can be read back once this batch is on disk */
     queue_entry *entry;
-    struct entry_content *prev, *next; /* in the cache, if the entry is stored */
+    content_cache *cache; /* if the entry is stored */
+    struct entry_content *prev, *next;
 } entry_content;
 
 size_t content_size(const entry_content *content);

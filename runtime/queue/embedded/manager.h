@@ -25,6 +25,11 @@ typedef struct embedded_session {
     weir_buffer scratch;
 } embedded_session;
 
+typedef struct content_cache {
+    struct entry_content *oldest;
+    size_t bytes;
+} content_cache;
+
 typedef struct embedded_manager {
     weir_queue_manager base;
     weir_embedded_options options;
@@ -41,8 +46,8 @@ typedef struct embedded_manager {
     weir_buffer expiry_heap;
     embedded_session own_session; /* for expiry reports */
 
-    struct entry_content *cache; /* oldest first */
-    size_t cached_bytes;
+    content_cache messages_cache;
+    content_cache hidden_cache;
     size_t unstored_bytes; /* of committed messages that are only in memory */
     pthread_cond_t loaded;
 

@@ -24,6 +24,9 @@ typedef enum store_statement {
     STATEMENT_SET_BACKOUTS,
     STATEMENT_REMOVE_MESSAGES,
     STATEMENT_REMOVE_BODIES,
+    STATEMENT_LIST_REMOVAL,
+    STATEMENT_LISTED_REMOVALS,
+    STATEMENT_CLEAR_REMOVALS,
     STATEMENT_FREE_PAGES,
     STATEMENT_COUNT
 } store_statement;
@@ -32,6 +35,8 @@ struct weir_store {
     sqlite3 *writer;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     atomic_llong free_pages;
+    size_t listed_removals;
+    size_t bytes_while_listed;
 
     pthread_mutex_t reader_lock;
     sqlite3 *reader;
@@ -52,6 +57,12 @@ bool database_run(sqlite3_stmt *statement, weir_error *error);
 bool database_number(sqlite3_stmt *statement, int64_t *number, weir_error *error);
 
 bool store_prepare_reads(weir_store *store, weir_error *error);
+
+/* Also deletes the rows that were left listed for removal, so it must come before any read. */
 bool store_prepare_writes(weir_store *store, weir_error *error);
+
+/* removals.c: both need an open transaction. */
+bool store_remove_rows(weir_store *store, weir_batch *batch, weir_error *error);
+bool store_delete_listed(weir_store *store, weir_error *error);
 
 #endif

@@ -24,6 +24,7 @@ static const char create_format[] =
     "CREATE TABLE messages (id INTEGER PRIMARY KEY, queue INTEGER, body INTEGER,"
     " shared INTEGER, backouts INTEGER, record BLOB);"
     "CREATE TABLE bodies (id INTEGER PRIMARY KEY, data BLOB);"
+    "CREATE TABLE removals (of_bodies INTEGER, first INTEGER, last INTEGER);"
     "CREATE TABLE progress (queue INTEGER, group_id BLOB, next INTEGER,"
     " PRIMARY KEY (queue, group_id)) WITHOUT ROWID;"
     "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"

@@ -30,7 +30,7 @@ struct weir_store_visitor {
 bool weir_store_scan(weir_store *store, weir_store_visitor *visitor, weir_error *error);
 
 /* Returns once the whole batch is on disk. After a failure the store must not be written again. */
-bool weir_store_write(weir_store *store, const weir_batch *batch, weir_error *error);
+bool weir_store_write(weir_store *store, weir_batch *batch, weir_error *error);
 
 /* The bytes that can still be written: free on the disk or inside the file. Any thread. */
 int64_t weir_store_room(weir_store *store);

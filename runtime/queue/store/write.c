@@ -13,6 +13,10 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [STATEMENT_SET_BACKOUTS] = "UPDATE messages SET backouts = ?2 WHERE id = ?1",
     [STATEMENT_REMOVE_MESSAGES] = "DELETE FROM messages WHERE id BETWEEN ? AND ?",
     [STATEMENT_REMOVE_BODIES] = "DELETE FROM bodies WHERE id BETWEEN ? AND ?",
+    [STATEMENT_LIST_REMOVAL] = "INSERT INTO removals VALUES (?, ?, ?)",
+    [STATEMENT_LISTED_REMOVALS] = "SELECT * FROM removals ORDER BY of_bodies, first",
+    /* With no WHERE, SQLite would write, and so sync, even if the table is empty. */
+    [STATEMENT_CLEAR_REMOVALS] = "DELETE FROM removals WHERE true",
     [STATEMENT_FREE_PAGES] = "PRAGMA freelist_count",
 };
 
@@ -30,7 +34,9 @@ bool store_prepare_writes(weir_store *store, weir_error *error) {
             return false;
         }
     }
-    return count_free_pages(store, error);
+    return database_run(store->statements[STATEMENT_BEGIN], error) &&
+           store_delete_listed(store, error) && count_free_pages(store, error) &&
+           database_run(store->statements[STATEMENT_COMMIT], error);
 }
 
 /* Binding a blob in place fails only past SQLite's limit of 1 GB, ten times Weir's. */
@@ -92,23 +98,9 @@ static bool apply_changes(weir_store *store, const weir_batch *batch, weir_error
     return true;
 }
 
-static bool remove_ranges(sqlite3_stmt *removal, const weir_buffer *buffer, weir_error *error) {
-    const weir_id_range *ranges = (const weir_id_range *)buffer->data;
-    for (size_t i = 0; i < buffer->length / sizeof *ranges; i++) {
-        sqlite3_bind_int64(removal, 1, ranges[i].first);
-        sqlite3_bind_int64(removal, 2, ranges[i].last);
-        if (!database_run(removal, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool weir_store_write(weir_store *store, const weir_batch *batch, weir_error *error) {
+bool weir_store_write(weir_store *store, weir_batch *batch, weir_error *error) {
     sqlite3_stmt **statements = store->statements;
     return weir_batch_check(batch, error) && database_run(statements[STATEMENT_BEGIN], error) &&
-           apply_changes(store, batch, error) &&
-           remove_ranges(statements[STATEMENT_REMOVE_MESSAGES], &batch->removed_messages, error) &&
-           remove_ranges(statements[STATEMENT_REMOVE_BODIES], &batch->removed_bodies, error) &&
+           apply_changes(store, batch, error) && store_remove_rows(store, batch, error) &&
            count_free_pages(store, error) && database_run(statements[STATEMENT_COMMIT], error);
 }

@@ -132,6 +132,32 @@ static void make_shallow(weir_queue_definition *queue) {
     queue->max_depth = 0;
 }
 
+START_TEST(scattered_removals_hold_before_their_rows_are_deleted) {
+    enum {
+        MESSAGES = 4000,
+        STRIDE = 40,
+        LEFT = MESSAGES - MESSAGES / STRIDE
+    };
+    weir_get_options wanted = {.options = IN_UNIT, .correl_id = id_of("taken")};
+    for (int i = 0; i < MESSAGES; i++) {
+        put(first.a, IN_UNIT, "body", i % STRIDE == STRIDE - 1 ? "CorrelId=taken" : "");
+    }
+    commit(&first);
+    while (strcmp(get_with(first.a, &wanted), "body") == 0) {
+    }
+    commit(&first);
+    ck_assert_int_gt(rows_in("removals"), 0);
+    if (_i == 0) {
+        crash();
+    }
+    put(first.a, AT_ONCE, "new", "");
+    ck_assert_str_eq(get_with(first.a, &wanted), "(none)");
+    ck_assert_int_eq(rows_in("messages"), LEFT + 1);
+    ck_assert_int_eq(rows_in("bodies"), LEFT + 1);
+    ck_assert_int_eq(rows_in("removals"), 0);
+}
+END_TEST
+
 START_TEST(definitions_are_durable) {
     redefine("B", make_shallow);
     crash();
@@ -155,6 +181,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_unchanged_body_is_written_once_and_goes_with_its_last_message);
     tcase_add_loop_test(tests, a_backlog_larger_than_memory_allows_comes_back_whole, 0, 2);
     tcase_add_loop_test(tests, a_damaged_message_is_kept_but_never_delivered, 0, 3);
+    tcase_add_loop_test(tests, scattered_removals_hold_before_their_rows_are_deleted, 0, 2);
     tcase_add_test(tests, definitions_are_durable);
     tcase_add_test(tests, a_newer_store_is_refused);
 }
