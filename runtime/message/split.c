@@ -89,9 +89,11 @@ static void offer(split_step *step, weir_field field, weir_buffer *taken) {
 static void take_children(split_step *step, weir_field parent, weir_buffer *taken) {
     const tree_node *node = field_node(parent);
     step->seen = 0;
-    step->passed |= !node->first && !value_is_empty(node_value(node)) && node_domain(node)->has_arrays;
+    step->passed |=
+        !node->first && !value_is_empty(node_value(node)) && node_domain(node)->has_arrays;
     for (node_id id = node->first; id; id = tree_view(parent.message, id)->next) {
-        if (!node_is_array(node) && selector_matches(&step->selector, tree_view(parent.message, id))) {
+        if (!node_is_array(node) &&
+            selector_matches(&step->selector, tree_view(parent.message, id))) {
             offer(step, field_beside(parent, id), taken);
         } else {
             step->passed = true;
@@ -206,7 +208,8 @@ static bool start_streaming(weir_parts *self, weir_error *error) {
     const part_scanner *scanner = self->domain->scanner;
     weir_span bytes = weir_blob_span(self->bytes = weir_blob_retain(body->bytes));
     text_encoding encoding = weir_text_encoding(bytes, body->charset);
-    if (scanner->choose_encoding && !scanner->choose_encoding(bytes, body->charset, &encoding, error)) {
+    if (scanner->choose_encoding &&
+        !scanner->choose_encoding(bytes, body->charset, &encoding, error)) {
         return false;
     }
     weir_window_open(&self->stream.window, self->domain, bytes, &encoding);
@@ -240,17 +243,19 @@ static bool read_steps(weir_parts *self, weir_error *error) {
 weir_parts *weir_parts_open(weir_message *message, const weir_path *path, bool streams,
                             weir_error *error) {
     size_t count = count_steps(path);
-    weir_parts *self = weir_path_check_splittable(path, streams, error)
-                           ? weir_allocated(calloc(1, sizeof *self + count * sizeof(split_step)), error)
-                           : NULL;
+    weir_parts *self =
+        weir_path_check_splittable(path, streams, error)
+            ? weir_allocated(calloc(1, sizeof *self + count * sizeof(split_step)), error)
+            : NULL;
     if (!self) {
         return NULL;
     }
     const weir_domain *body = weir_message_domain(message);
     self->message = message;
     self->path = path;
-    self->domain = is_in_body(path) ? path->under_root.domain
-                   : body && body->is_text ? body : &weir_xml_domain;
+    self->domain = is_in_body(path)        ? path->under_root.domain
+                   : body && body->is_text ? body
+                                           : &weir_xml_domain;
     self->stream = (part_stream){.steps = self->steps, .step_count = count};
     /* A body that was edited has its tree already. */
     streams = streams && body == self->domain && weir_part_is_unedited(message, message->body.part);
@@ -264,7 +269,8 @@ weir_parts *weir_parts_open(weir_message *message, const weir_path *path, bool s
 
 static bool load_body(weir_message *fork, const weir_domain *domain, weir_span text,
                       weir_error *error) {
-    weir_blob *bytes = weir_version_check_editable(fork, error) ? weir_blob_copy(text, error) : NULL;
+    weir_blob *bytes =
+        weir_version_check_editable(fork, error) ? weir_blob_copy(text, error) : NULL;
     message_part *part =
         bytes ? weir_part_new(&fork->heap, domain, bytes, (weir_charset){0}, error) : NULL;
     weir_blob_release(bytes);

@@ -70,9 +70,9 @@ size_t weir_window_line(const text_window *window, const char *position);
 /* Puts the domain, line and column of a position in the text before the error's text. */
 void weir_window_blame(const text_window *window, const char *position, weir_error *error);
 
-#define window_fail(window, position, error, code, ...)                                         \
-    (weir_error_set((error), (code), __VA_ARGS__), weir_window_blame((window), (position), (error)), \
-     false)
+#define window_fail(window, position, error, code, ...) \
+    (weir_error_set((error), (code), __VA_ARGS__),      \
+     weir_window_blame((window), (position), (error)), false)
 
 /* Spells a character that a charset lacks. */
 typedef void text_escape(weir_buffer *text, uint32_t character);

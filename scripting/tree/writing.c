@@ -118,11 +118,13 @@ static void survey(const writer *self, int depth) {
 }
 
 /* Leaves one more value on the stack. */
-static writer start_writer(lua_State *L, const tree_path *path, int value, bool appends) {
+static writer start_writer(lua_State *L, const tree_path *path, int value) {
     lua_pushnil(L);
     writer self = {.L = L, .snapshots = lua_gettop(L)};
-    if (!path->origin.is_input &&
-        (lua_istable(L, value) || (appends && lua_islightuserdata(L, value)))) {
+    bool has_structure = lua_istable(L, value) ||
+                         (lua_islightuserdata(L, value) &&
+                          weir_field_value(node_at(L, value).field).kind == WEIR_VALUE_NONE);
+    if (has_structure && !path->origin.is_input) {
         /* The last step is not taken from Root, where it would parse the body to be replaced. */
         weir_field origin = path->origin.field;
         bool replaces_part = path->count == 1 && origin.id == weir_message_root(origin.message).id;
@@ -287,7 +289,7 @@ void writing_assign(lua_State *L, const tree_path *path, int value) {
         }
         return;
     }
-    writer self = start_writer(L, path, value, false);
+    writer self = start_writer(L, path, value);
     assign_child(&self, path_edit_parent(L, path, true), last, value);
 }
 
@@ -299,7 +301,7 @@ weir_field writing_append(lua_State *L, const tree_path *path, int value) {
     if (lua_isnil(L, value)) {
         return WEIR_NO_FIELD;
     }
-    writer self = start_writer(L, path, value, true);
+    writer self = start_writer(L, path, value);
     weir_field parent = path_edit_parent(L, path, true);
     if (spreads(L, parent, name, value)) {
         return append_items(&self, parent, name, value);

@@ -120,8 +120,8 @@ static bool open_element(converter *self, const tree_node *from) {
 static bool check_not_at_top(const converter *self) {
     return cloned_node(self->copy, self->open)->kind != NODE_TOP ||
            weir_fail(self->copy->editor.error, WEIR_ERROR_PATH,
-                     "a list cannot be an XML document, which has one root; assign it to a name "
-                     "such as Root.XML.List");
+                     "a list cannot be an XML document, which has one root; give it one, as in "
+                     "Root.XML = {List = ...}");
 }
 
 static bool enter(converter *self, tree_walk *walk) {

@@ -58,6 +58,7 @@ static const example edits[] = {
     {"J.a = {} J.a.x = 1", SMALL("{\"x\":1}", "")},
     {"J.a:append({3}) J.a[3]:append(4) J.a[1]:append(5)", SMALL("[1,2,[3,4],5]", "")},
     {"J.a:append().x = 1 J.a[3]:node():append(6)", SMALL("[1,2,{\"x\":1},6]", "")},
+    {"J.a = {x = 1} J.a.y = J.a", SMALL("{\"x\":1,\"y\":{\"x\":1}}", "")},
     {"J.a:append(J.a)", SMALL("[1,2,[1,2]]", "")},
     {"J.a = {J.a[2], J.a}", SMALL("[2,[1,2]]", "")},
     {"J.a = 'x' J.a:append('y')", SMALL("[\"x\",\"y\"]", "")},
