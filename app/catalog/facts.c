@@ -83,10 +83,13 @@ void property_summarize(const weir_property *property, const char *quote, weir_b
         const char *separator = i == 0 ? ": " : property_choice_at(property, i + 1) ? ", " : " or ";
         weir_buffer_format(summary, "%s%s%s%s", separator, quote, choice, quote);
     }
-    if (property_has_range(property)) {
-        weir_buffer_append_text(summary, ", ");
+    bool has_minimum = property_has_range(property) && property->minimum != INT64_MIN;
+    if (has_minimum) {
+        weir_buffer_append_text(summary, property->maximum == INT64_MAX ? ", at least " : ", ");
         append_limit(property, property->minimum, summary);
-        weir_buffer_append_text(summary, " to ");
+    }
+    if (property_has_range(property) && property->maximum != INT64_MAX) {
+        weir_buffer_append_text(summary, has_minimum ? " to " : ", at most ");
         append_limit(property, property->maximum, summary);
     }
     if (property->required && property->alternative) {

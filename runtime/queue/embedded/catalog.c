@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <weir/text.h>
 
+enum {
+    MOST_TO_SUGGEST_FROM = 500 /* comparing names is slow, and holds the lock */
+};
+
 local_queue *catalog_look_up(embedded_manager *manager, const char *name) {
     local_queue *queue = NULL;
     HASH_FIND(hh, manager->queues, name, (unsigned)strlen(name), queue);
@@ -20,8 +24,9 @@ static local_queue *find(embedded_manager *manager, const char *name, weir_error
     local_queue *found = catalog_look_up(manager, name);
     if (!found) {
         weir_suggestion nearest = {.wanted = weir_span_of(name)};
-        for (const local_queue *queue = manager->queues; queue; queue = queue->hh.next) {
-            weir_suggest(&nearest, queue->definition.name);
+        bool are_few = HASH_COUNT(manager->queues) <= MOST_TO_SUGGEST_FROM;
+        for (const local_queue *each = manager->queues; are_few && each; each = each->hh.next) {
+            weir_suggest(&nearest, each->definition.name);
         }
         weir_error_set_reason(error, WEIR_MQRC_UNKNOWN_OBJECT_NAME, "there is no queue '%s'%s",
                               name, nearest.hint);
