@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import large
 import mqi
 from orders import Order, make_orders
 
@@ -26,6 +27,7 @@ JOBS: dict[str, Callable[[Order], str]] = {
     "pass-through": lambda order: order.xml,
     "xml-route": lambda order: order.xml,
     "xml-transform": lambda order: order.transformed,
+    "json-transform": lambda order: order.transformed_json,
     "lua-node": lambda order: order.transformed,
     "mqget-enrich": lambda order: order.enriched,
 }
@@ -64,13 +66,17 @@ class Bench:
         lines = self.write("orders.txt", (order.xml for order in self.orders))
         self.timed("weir put --lines",
                    self.command("plain", "put", "IN", lines, "--lines", "--create"))
+        if "json-transform" in jobs:
+            lines = self.write("orders.txt", (order.json for order in self.orders))
+            subprocess.run(self.command("json", "put", "IN", lines, "--lines", "--create"),
+                           check=True)
         if "mqget-enrich" in jobs:
             self.put_keyed("IN", self.orders, lambda order: order.xml)
             self.put_keyed("SIDE", self.orders, lambda order: order.customer)
 
     def run(self, job: str) -> None:
-        shutil.copytree(self.folder / ("keyed" if job == "mqget-enrich" else "plain"),
-                        self.folder / "run")
+        backlog = {"mqget-enrich": "keyed", "json-transform": "json"}.get(job, "plain")
+        shutil.copytree(self.folder / backlog, self.folder / "run")
         flow = str(FLOWS / f"{job}.flow.xml")
         self.timed(job, self.command("run", "run", flow, "--until-idle"))
         output = self.folder / "output.txt"
@@ -96,10 +102,10 @@ def main() -> None:
     parser.add_argument("--messages", type=int, default=200_000, help="the size of the backlog")
     parser.add_argument("--lines", type=int, default=4, help="lines in each order")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job, interleaved")
-    parser.add_argument("--job", action="append", choices=[*JOBS, *mqi.JOBS],
+    parser.add_argument("--job", action="append", choices=[*JOBS, *large.JOBS, *mqi.JOBS],
                         help="run only this job")
     options = parser.parse_args()
-    jobs = options.job or [*JOBS, *mqi.JOBS]
+    jobs = options.job or [*JOBS, *large.JOBS, *mqi.JOBS]
     flow_jobs = [job for job in jobs if job in JOBS]
 
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
@@ -111,6 +117,8 @@ def main() -> None:
                     bench.run(job)
             bench.report()
         for job in jobs:
+            if job in large.JOBS:
+                large.run(job, options.weir, Path(folder) / job, options.rounds)
             if job in mqi.JOBS:
                 mqi.run(job, options.weir, Path(folder) / job, options.rounds)
 
