@@ -1,5 +1,6 @@
 #include "json/read_envelope.h"
 
+#include <weir/host/json.h>
 #include <weir/text.h>
 #include <yajl/yajl_parse.h>
 
@@ -171,34 +172,6 @@ static int on_array(void *self) {
     return refuse(self, "an array");
 }
 
-/* Takes \uD800 to \uDBFF, or with `low` \uDC00 to \uDFFF, off the front. */
-static bool skip_surrogate(weir_span *text, bool low) {
-    if (text->length < 6 || memcmp(text->data, "\\u", 2) != 0 || (text->data[2] | 0x20) != 'd' ||
-        text->data[3] == '\0' || !strchr(low ? "cdefCDEF" : "89abAB", text->data[3])) {
-        return false;
-    }
-    *text = weir_span_after(*text, 6);
-    return true;
-}
-
-/* YAJL lets these through, and garbles them. */
-static bool check_characters(weir_span text, weir_error *error) {
-    if (!weir_is_utf8(text)) {
-        return weir_fail(error, WEIR_ERROR_PARSE, "byte %zu is not UTF-8",
-                         weir_utf8_valid_length(text) + 1);
-    }
-    for (const char *escape;
-         text.length > 1 && (escape = memchr(text.data, '\\', text.length - 1));) {
-        text = weir_span_after(text, (size_t)(escape - text.data));
-        bool high = skip_surrogate(&text, false);
-        if (high != skip_surrogate(&text, true)) {
-            return weir_fail(error, WEIR_ERROR_PARSE, "a \\u escape is half of a surrogate pair");
-        }
-        text = weir_span_after(text, high ? 0 : 2);
-    }
-    return true;
-}
-
 static bool parse(envelope_reader *self, weir_span text) {
     static const yajl_callbacks callbacks = {
         .yajl_null = on_null,
@@ -232,7 +205,7 @@ static bool parse(envelope_reader *self, weir_span text) {
 bool json_read_envelope(weir_span text, weir_envelope *envelope, given_fields *given,
                         weir_error *error) {
     envelope_reader self = {.envelope = envelope, .given = given, .error = error};
-    bool ok = check_characters(text, error) && parse(&self, text) &&
+    bool ok = weir_json_check_characters(text, error) && parse(&self, text) &&
               weir_buffer_check(&self.properties, error) &&
               (self.properties.length == 0 ||
                (envelope->properties = weir_blob_copy(weir_buffer_span(&self.properties), error)));

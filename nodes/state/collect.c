@@ -1,5 +1,6 @@
 /* Collect: gathers messages by key, and sends each set on as one message. */
 #include "builtin.h"
+#include "state/key.h"
 #include "state/limit.h"
 #include "state/local.h"
 #include "state/taking.h"
@@ -106,8 +107,7 @@ static bool process(weir_context *context, const void *settings, weir_message *m
     weir_buffer key = {0};
     weir_state state = {0};
     bool complete = false;
-    bool ok = (!config->key || weir_template_render(context, config->key, message,
-                                                    weir_escape_exact, &key, error)) &&
+    bool ok = (!config->key || render_key(context, config->key, message, &key, error)) &&
               weir_state_open(context, weir_buffer_span(&key), &state, error) &&
               add(context, config, &state, message, &complete, error);
     weir_state_close(&state);

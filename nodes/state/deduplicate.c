@@ -1,5 +1,6 @@
 /* Deduplicate: lets through the first message with each key. */
 #include "builtin.h"
+#include "state/key.h"
 #include "state/limit.h"
 
 enum {
@@ -24,7 +25,7 @@ static bool process(weir_context *context, const void *settings, weir_message *m
     const deduplicate_config *config = settings;
     weir_buffer key = {0};
     weir_state seen = {0};
-    bool ok = weir_template_render(context, config->key, message, weir_escape_exact, &key, error) &&
+    bool ok = render_key(context, config->key, message, &key, error) &&
               weir_state_open(context, weir_buffer_span(&key), &seen, error);
     bool is_duplicate = seen.exists;
     ok = ok && (is_duplicate || weir_state_save(&seen, WEIR_SPAN(""), config->window, error));

@@ -53,6 +53,7 @@ static bool send_all(weir_context *context, const split_config *config, weir_par
     } while (place.index != place.count && place.index > 0);
     /* A misspelt path would otherwise make every message vanish. */
     return place.count > 0 || weir_parts_found_empty_list(parts) ||
+           weir_context_is_wired(context, TERMINAL_DONE) ||
            weir_fail(error, WEIR_ERROR_PATH,
                      "the message has nothing at %s, though it has other names there",
                      weir_path_text(config->path));
@@ -76,7 +77,7 @@ static const weir_terminal terminals[] = {
     },
     {
         .name = "done",
-        .help = "The message as it came, after its last part or if its list is empty.",
+        .help = "The message as it came, after its last part or if it has none.",
         .may_be_unwired = true,
     },
     {0},
@@ -87,7 +88,7 @@ static const weir_property properties[] = {
         .name = "path",
         .help = "The parts, such as Root.XML.Batch.Order, Root.JSON.orders or Root.CSV.Row. A step "
                 "without a position takes every namesake and item. Finding no part is an error, "
-                "unless the array or the parent is empty.",
+                "unless the array or the parent is empty, or done is wired.",
         .type = WEIR_PROPERTY_PATH,
         .offset = offsetof(split_config, path),
         .required = true,

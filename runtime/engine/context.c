@@ -107,6 +107,10 @@ const weir_clock *weir_context_clock(const weir_context *context) {
     return context->worker->engine->options.clock;
 }
 
+bool weir_context_is_wired(const weir_context *context, int terminal) {
+    return is_wired(context->node, terminal);
+}
+
 const char *weir_context_name(const weir_context *context) {
     return context->node->local_name;
 }

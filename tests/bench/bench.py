@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import collect
 import large
 import mqi
 from orders import Order, make_orders
@@ -96,16 +97,16 @@ class Bench:
 
 
 def main() -> None:
+    all_jobs = [*JOBS, *large.JOBS, *collect.JOBS, *mqi.JOBS]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--weir", type=Path, required=True, help="the program to measure")
     parser.add_argument("--scratch", required=True, help="a folder on the disk to measure")
     parser.add_argument("--messages", type=int, default=200_000, help="the size of the backlog")
     parser.add_argument("--lines", type=int, default=4, help="lines in each order")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job, interleaved")
-    parser.add_argument("--job", action="append", choices=[*JOBS, *large.JOBS, *mqi.JOBS],
-                        help="run only this job")
+    parser.add_argument("--job", action="append", choices=all_jobs, help="run only this job")
     options = parser.parse_args()
-    jobs = options.job or [*JOBS, *large.JOBS, *mqi.JOBS]
+    jobs = options.job or all_jobs
     flow_jobs = [job for job in jobs if job in JOBS]
 
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
@@ -119,6 +120,8 @@ def main() -> None:
         for job in jobs:
             if job in large.JOBS:
                 large.run(job, options.weir, Path(folder) / job, options.rounds)
+            if job in collect.JOBS:
+                collect.run(options.weir, Path(folder) / job, options.rounds)
             if job in mqi.JOBS:
                 mqi.run(job, options.weir, Path(folder) / job, options.rounds)
 

@@ -59,6 +59,14 @@ def test_an_empty_list_is_done_but_a_wrong_path_fails(weir, stream):
 
 
 @streams
+def test_with_done_wired_a_message_without_parts_goes_there(weir, stream):
+    splitting(weir, "XML", "Root.XML.Batch.Order", stream)
+    weir.put("IN", "<Batch><Header/></Batch>")
+    weir.run()
+    assert (weir.depth("OUT"), weir.bodies("DONE")) == (0, ["<Batch><Header/></Batch>"])
+
+
+@streams
 def test_parts_keep_the_character_set(weir, stream):
     splitting(weir, "JSON", "Root.JSON", stream)
     weir.put("IN", '["a", "ü"]'.encode("cp500"), CodedCharSetId=500)

@@ -177,12 +177,21 @@ def test_deduplicate_forgets_a_key_after_its_window(weir):
     server.stop()
 
 
-def test_a_missing_key_is_an_error_and_not_a_duplicate(weir):
+def test_a_missing_or_empty_key_is_an_error_and_not_a_duplicate(weir):
     weir.flow(INPUT + '<Deduplicate name="n" key="Root.XML.A.Id"/>' + outputs("OUT"),
               "in > n > OUT")
-    weir.put_lines("IN", ["<A>1</A>", "<A>2</A>"])
+    keyless = ["<A>1</A>", "<A>2</A>", "<A><Id/>3</A>", "<A><Id> </Id>4</A>"]
+    weir.put_lines("IN", keyless)
     weir.run()
-    assert weir.bodies(DEAD) == ["<A>1</A>", "<A>2</A>"]
+    assert weir.bodies(DEAD) == keyless
+
+
+def test_an_id_that_was_never_set_is_no_key(weir):
+    weir.flow(INPUT + '<Deduplicate name="n" key="Root.MQMD.CorrelId"/>' + outputs("OUT"),
+              "in > n > OUT")
+    weir.put("IN", "<A/>")
+    weir.run()
+    assert "the key is empty" in weir.only(DEAD).cause
 
 
 def test_delay_keeps_the_message_its_local_and_its_time_through_a_kill(weir):

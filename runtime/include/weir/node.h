@@ -182,6 +182,8 @@ WEIR_API bool weir_propagate_requests(weir_context *context, int terminal, weir_
 /* For a node that sends requests: the list to append to, or NULL if no one is gathering them. */
 WEIR_API weir_buffer *weir_context_requests(const weir_context *context);
 
+WEIR_API bool weir_context_is_wired(const weir_context *context, int terminal);
+
 WEIR_API const char *weir_context_name(const weir_context *context);
 
 /* The input that the message came in by: 0 for `in`. Ask before propagating. */

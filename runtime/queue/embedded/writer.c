@@ -57,7 +57,7 @@ static void *run_writer(void *argument) {
     pthread_mutex_lock(&manager->lock);
     while (!manager->failed) {
         int64_t next_expiry = expiry_sweep(manager);
-        if (manager->batch.size > 0 && !manager->failed) {
+        if ((manager->batch.size > 0 || weir_store_is_untidy(manager->store)) && !manager->failed) {
             write_open_batch(manager, &spare);
             if (manager->batch.size > 0 && !is_urgent(manager)) {
                 weir_condition_wait(&manager->work, &manager->lock, GATHERING_TIME);

@@ -88,6 +88,10 @@ bool store_delete_listed(weir_store *store, weir_error *error) {
     return ok && database_run(store->statements[STATEMENT_CLEAR_REMOVALS], error);
 }
 
+bool weir_store_is_untidy(const weir_store *store) {
+    return store->listed_removals > 0;
+}
+
 bool store_remove_rows(weir_store *store, weir_batch *batch, weir_error *error) {
     sort_and_join(&batch->removed_messages);
     sort_and_join(&batch->removed_bodies);

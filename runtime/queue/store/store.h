@@ -18,6 +18,9 @@ bool weir_store_read_setting(weir_store *store, const char *name, char *value, s
 bool weir_store_write_setting(weir_store *store, const char *name, const char *value,
                               weir_error *error);
 
+/* Whether removed rows are still in the file. Writing an empty batch deletes them. */
+bool weir_store_is_untidy(const weir_store *store);
+
 typedef struct weir_store_visitor weir_store_visitor;
 struct weir_store_visitor {
     bool (*queue)(weir_store_visitor *visitor, int64_t id, weir_span definition, weir_error *error);

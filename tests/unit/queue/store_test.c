@@ -1,5 +1,6 @@
 /* What the store keeps, across clean stops and crashes. */
 #include "fixture.h"
+#include "queue/store/store.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -132,28 +133,39 @@ static void make_shallow(weir_queue_definition *queue) {
     queue->max_depth = 0;
 }
 
+/* The queue manager would tidy up at once, so the removals are written behind its back. */
 START_TEST(scattered_removals_hold_before_their_rows_are_deleted) {
     enum {
         MESSAGES = 4000,
         STRIDE = 40,
         LEFT = MESSAGES - MESSAGES / STRIDE
     };
-    weir_get_options wanted = {.options = IN_UNIT, .correl_id = id_of("taken")};
     for (int i = 0; i < MESSAGES; i++) {
-        put(first.a, IN_UNIT, "body", i % STRIDE == STRIDE - 1 ? "CorrelId=taken" : "");
+        put(first.a, IN_UNIT, "body", "");
     }
     commit(&first);
-    while (strcmp(get_with(first.a, &wanted), "body") == 0) {
+    stop_cleanly();
+
+    weir_batch batch = {0};
+    for (int id = MESSAGES; id > 0; id -= STRIDE) {
+        weir_batch_remove_message(&batch, id);
+        weir_batch_remove_body(&batch, id);
     }
-    commit(&first);
-    ck_assert_int_gt(rows_in("removals"), 0);
+    weir_store *store = NULL;
+    assert_ok((store = weir_store_open(store_path(), &error)) != NULL);
+    assert_ok(weir_store_write(store, &batch, &error));
+    ck_assert(weir_store_is_untidy(store));
     if (_i == 0) {
-        crash();
+        weir_batch_clear(&batch);
+        assert_ok(weir_store_write(store, &batch, &error));
+        ck_assert_int_eq(query_store("SELECT count(*) FROM messages"), LEFT);
     }
-    put(first.a, AT_ONCE, "new", "");
-    ck_assert_str_eq(get_with(first.a, &wanted), "(none)");
-    ck_assert_int_eq(rows_in("messages"), LEFT + 1);
-    ck_assert_int_eq(rows_in("bodies"), LEFT + 1);
+    weir_batch_free(&batch);
+    weir_store_close(store);
+
+    start_again();
+    ck_assert_int_eq(depth_of("A"), LEFT);
+    ck_assert_int_eq(rows_in("bodies"), LEFT);
     ck_assert_int_eq(rows_in("removals"), 0);
 }
 END_TEST

@@ -160,7 +160,7 @@ static void drain(void) {
         while (both_get(0, &(weir_get_options){0}, MOST_AT_ONCE) > 0) {
         }
     }
-    both_sync();
+    both_restart(true);
     ck_assert_int_eq(query_store("SELECT count(*) FROM messages"), 0);
     ck_assert_int_eq(query_store("SELECT count(*) FROM bodies"), 0);
     ck_assert_int_eq(query_store("SELECT count(*) FROM progress"), model.progress_count);
