@@ -1,12 +1,13 @@
 /* What a get costs on a crowded queue, against the same get on a quiet one.
  *
- * Gets are under syncpoint, so that no sync is timed. The two queues take turns in short bursts, so
- * that a change in the machine's load falls on both. Each figure is the mean over all the bursts
- * of a round, the first get included, and then the median of the rounds. */
+ * Gets are under syncpoint, and timed alone, or with a commit for each. The two queues take turns
+ * in short bursts, so that a change in the machine's load falls on both. Each figure is the mean
+ * over all the bursts of a round, the first get included, and then the median of the rounds. */
 #include "client.h"
 
 #include <poll.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,21 +71,39 @@ static void fill(const char *queue, long first, long count, MQLONG flags, MQLONG
 typedef struct side {
     client client;
     long depth; /* to choose among at random; or 0 to take the next that is past the obstacles */
+    bool commits;
     double seconds;
 } side;
+
+static void put_back(client *self, const long *numbers) {
+    for (int i = 0; i < BURST; i++) {
+        MQMD md = describe(numbers[i]);
+        md.MsgFlags = MQMF_LAST_MSG_IN_GROUP;
+        client_put(self, &md, MQPMO_SYNCPOINT, numbers[i], BODY);
+    }
+    client_commit(self);
+}
 
 static void time_burst(side *self, MQLONG options, MQLONG match) {
     /* A stride that shares no factor with the depth picks no message twice. */
     static long position;
+    long got[BURST];
     double start = seconds();
     for (int i = 0; i < BURST; i++) {
         long wanted = self->depth > 0 ? ++position * 7919 % self->depth : 0;
         MQMD md = describe(wanted);
-        long number = client_get(&self->client, &md, options | MQGMO_SYNCPOINT, match, BODY);
-        require(self->depth > 0 ? number == wanted : number >= OBSTACLES, "the wrong message came");
+        got[i] = client_get(&self->client, &md, options | MQGMO_SYNCPOINT, match, BODY);
+        require(self->depth > 0 ? got[i] == wanted : got[i] >= OBSTACLES, "the wrong message came");
+        if (self->commits) {
+            client_commit(&self->client);
+        }
     }
     self->seconds += seconds() - start;
-    (self->depth > 0 ? client_back_out : client_commit)(&self->client);
+    if (self->commits) {
+        put_back(&self->client, got);
+    } else {
+        (self->depth > 0 ? client_back_out : client_commit)(&self->client);
+    }
 }
 
 typedef struct comparison {
@@ -110,11 +129,11 @@ static void report(const char *name, comparison *result) {
     printf("%-44s%10.1f%10.1f%10.2f\n", name, quiet, crowded, crowded / quiet);
 }
 
-static void compare_depths(const char *name, MQLONG match, int rounds) {
+static void compare_depths(const char *name, MQLONG match, bool commits, int rounds) {
     comparison result = {0};
     while (result.rounds < rounds) {
-        time_round(&result, (side){client_open("SHALLOW"), SHALLOW, 0},
-                   (side){client_open("DEEP"), DEEP, 0}, 0, match);
+        time_round(&result, (side){client_open("SHALLOW"), SHALLOW, commits, 0},
+                   (side){client_open("DEEP"), DEEP, commits, 0}, 0, match);
     }
     report(name, &result);
 }
@@ -125,8 +144,8 @@ static void add_targets(void) {
 }
 
 static void time_past_obstacles(comparison *result, MQLONG options) {
-    time_round(result, (side){client_open("CLEAR"), 0, 0}, (side){client_open("BLOCKED"), 0, 0},
-               options, MQMO_NONE);
+    time_round(result, (side){.client = client_open("CLEAR")},
+               (side){.client = client_open("BLOCKED")}, options, MQMO_NONE);
 }
 
 /* The gets start as the last obstacle expires. The server is free to sweep the earlier ones. */
@@ -161,6 +180,9 @@ void measure_selection(int rounds) {
     compare_behind_incomplete(rounds);
     fill("SHALLOW", 0, SHALLOW, MQMF_LAST_MSG_IN_GROUP, MQEI_UNLIMITED);
     fill("DEEP", 0, DEEP, MQMF_LAST_MSG_IN_GROUP, MQEI_UNLIMITED);
-    compare_depths("by CorrelId, at depths 1,000 and 1,000,000", MQMO_MATCH_CORREL_ID, rounds);
-    compare_depths("by GroupId, at depths 1,000 and 1,000,000", MQMO_MATCH_GROUP_ID, rounds);
+    compare_depths("by CorrelId, at depths 1,000 and 1,000,000", MQMO_MATCH_CORREL_ID, false,
+                   rounds);
+    compare_depths("  with its commit", MQMO_MATCH_CORREL_ID, true, rounds);
+    compare_depths("by GroupId, at depths 1,000 and 1,000,000", MQMO_MATCH_GROUP_ID, false, rounds);
+    compare_depths("  with its commit", MQMO_MATCH_GROUP_ID, true, rounds);
 }
