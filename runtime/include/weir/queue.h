@@ -156,8 +156,8 @@ typedef enum weir_grouping {
 } weir_grouping;
 
 typedef struct weir_get_options {
-    int32_t options; /* WEIR_MQGMO_*; `wait` counts whether or not it has _WAIT */
     int64_t wait;    /* milliseconds to wait for the first message, or WEIR_FOREVER */
+    int32_t options; /* WEIR_MQGMO_*; `wait` counts whether or not it has _WAIT */
 
     weir_id msg_id; /* each id must match, unless it is all zeros */
     weir_id correl_id;
