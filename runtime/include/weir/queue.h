@@ -170,12 +170,6 @@ typedef struct weir_get_options {
 
     weir_charset charset; /* what WEIR_MQGMO_CONVERT converts to */
 
-    /* For a caller with a buffer of its own. A body is cut to `buffer_length`, with the warning
-     * 2079, or with 2080 if the message has stayed on its queue. */
-    size_t buffer_length;
-    size_t extension_length; /* of the buffer, what a message with any MsgFlags cannot use */
-    bool has_buffer;
-
     /* The caller has nowhere to take properties, so the options and the queue decide whether they
      * are dropped or come as an MQRFH2 before the body. */
     bool lacks_message_handle;
@@ -186,6 +180,12 @@ typedef struct weir_get_options {
     bool sees_hidden;
 
     bool watch; /* if there is no message, one that may suit ends the next weir_session_await() */
+
+    /* For a caller with a buffer of its own. A body is cut to `buffer_length`, with the warning
+     * 2079, or with 2080 if the message has stayed on its queue. */
+    bool has_buffer;
+    size_t buffer_length;
+    size_t extension_length; /* of the buffer, what a message with any MsgFlags cannot use */
 } weir_get_options;
 
 /* Gets up to `capacity` messages. It stops after much data, and after a message with a warning or
