@@ -1,6 +1,7 @@
 #include "mq/sending.h"
 
 #include "mq/queue_name.h"
+#include "set_child.h"
 
 enum {
     TERMINAL_OUT
@@ -139,11 +140,9 @@ static bool divert(weir_context *context, const mq_sending *sending, weir_queue 
 
 static bool show_id_sent(weir_message *message, const weir_id *id, weir_error *error) {
     weir_field descriptor;
-    weir_field field;
     weir_span bytes = {(const char *)id->bytes, sizeof id->bytes};
     return weir_field_ensure(weir_message_root(message), WEIR_SPAN("MQMD"), &descriptor, error) &&
-           weir_field_ensure(descriptor, WEIR_SPAN("MsgId"), &field, error) &&
-           weir_field_set(field, weir_bytes_value(bytes), error);
+           set_child(descriptor, WEIR_SPAN("MsgId"), weir_bytes_value(bytes), error);
 }
 
 bool sending_put(weir_context *context, const mq_sending *sending, mq_destination destination,

@@ -2,14 +2,13 @@
 #ifndef WEIR_NODES_STATE_LOCAL_H
 #define WEIR_NODES_STATE_LOCAL_H
 
-#include <weir/message.h>
+#include "set_child.h"
 
 static inline bool set_local(weir_message *message, const char *folder, const char *name,
                              weir_value value, weir_error *error) {
     weir_field field = weir_message_local(message);
     return weir_field_ensure(field, weir_span_of(folder), &field, error) &&
-           weir_field_ensure(field, weir_span_of(name), &field, error) &&
-           weir_field_set(field, value, error);
+           set_child(field, weir_span_of(name), value, error);
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* Split: sends each element, item or row that a path leads to as a message. */
 #include "builtin.h"
+#include "set_child.h"
 
 enum {
     TERMINAL_OUT,
@@ -17,20 +18,16 @@ static bool configure(weir_setup *setup, void *settings, weir_error *error) {
     return weir_path_check_splittable(config->path, config->stream, error);
 }
 
-static bool note(weir_field folder, weir_span name, weir_value value, weir_error *error) {
-    weir_field field;
-    return weir_field_ensure(folder, name, &field, error) && weir_field_set(field, value, error);
-}
-
 /* What an outer Split noted is replaced whole, so that its Count cannot be taken for this one's. */
 static bool note_place(weir_message *part, weir_part_place place, weir_error *error) {
     weir_field folder;
     return weir_field_ensure(weir_message_local(part), WEIR_SPAN("Split"), &folder, error) &&
            weir_field_set(folder, (weir_value){.kind = WEIR_VALUE_NONE}, error) &&
-           note(folder, WEIR_SPAN("Index"), weir_integer_value((int64_t)place.index), error) &&
-           (place.count == 0 ||
-            note(folder, WEIR_SPAN("Count"), weir_integer_value((int64_t)place.count), error)) &&
-           note(folder, WEIR_SPAN("Last"), weir_boolean_value(place.index == place.count), error);
+           set_child(folder, WEIR_SPAN("Index"), weir_integer_value((int64_t)place.index), error) &&
+           (place.count == 0 || set_child(folder, WEIR_SPAN("Count"),
+                                          weir_integer_value((int64_t)place.count), error)) &&
+           set_child(folder, WEIR_SPAN("Last"), weir_boolean_value(place.index == place.count),
+                     error);
 }
 
 static bool send_next(weir_context *context, weir_parts *parts, weir_message *message,

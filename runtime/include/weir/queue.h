@@ -220,6 +220,10 @@ typedef struct weir_aside {
 WEIR_API bool weir_queue_set_aside(weir_queue *source, const weir_envelope *envelope,
                                    weir_aside *aside, weir_error *error);
 
+/* The same for a message that came from no queue, and so goes to the dead-letter queue. */
+WEIR_API bool weir_session_set_aside(weir_session *session, const weir_envelope *envelope,
+                                     weir_aside *aside, weir_error *error);
+
 /* ---- The unit of work ---- */
 
 /* A point in a unit of work. WEIR_WHOLE_UNIT is its start. */

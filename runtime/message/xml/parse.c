@@ -305,10 +305,10 @@ static void on_doctype(void *context, const xmlChar *name, const xmlChar *public
     (void)public_id;
     (void)system_id;
     builder *self = context;
-    const char *position = sax_position(&self->run);
-    if (position >= span_end(self->run.text) || *position != '[') {
+    if (!sax_at_subset(&self->run)) {
         return;
     }
+    const char *position = sax_position(&self->run);
     if (weir_xml_subset_is_too_long(span_between(position, span_end(self->run.text)))) {
         weir_sax_fail(&self->run, WEIR_ERROR_LIMIT, "the DOCTYPE is longer than %d KiB",
                       XML_MAX_SUBSET_SIZE / 1024);
@@ -318,12 +318,6 @@ static void on_doctype(void *context, const xmlChar *name, const xmlChar *public
     xmlStopParser(self->run.parser);
 }
 
-static void on_instruction(void *context, const xmlChar *target, const xmlChar *data) {
-    (void)target;
-    (void)data;
-    weir_sax_count_names(context);
-}
-
 static const xmlSAXHandler handlers = {
     .internalSubset = on_doctype,
     .startElementNs = on_start,
@@ -331,7 +325,7 @@ static const xmlSAXHandler handlers = {
     .characters = on_characters,
     .ignorableWhitespace = on_characters,
     .cdataBlock = on_cdata,
-    .processingInstruction = on_instruction,
+    .processingInstruction = weir_sax_skip_instruction,
 };
 
 /* The text before `skipped` is kept, but not parsed. */

@@ -67,6 +67,12 @@ void weir_sax_count_names(sax_run *run) {
     }
 }
 
+void weir_sax_skip_instruction(void *run, const xmlChar *target, const xmlChar *data) {
+    (void)target;
+    (void)data;
+    weir_sax_count_names(run);
+}
+
 bool weir_sax_enter(sax_run *run, int attribute_count) {
     run->started = true;
     if (++run->depth > WEIR_MAX_TREE_DEPTH) {

@@ -57,8 +57,17 @@ static inline const char *sax_position(const sax_run *run) {
     return run->text.data + ((size_t)xmlByteConsumed(run->parser) - run->offset);
 }
 
+/* In the handler of a DOCTYPE: whether declarations follow. */
+static inline bool sax_at_subset(const sax_run *run) {
+    const char *position = sax_position(run);
+    return position < run->text.data + run->text.length && *position == '[';
+}
+
 /* Called for each instruction, since libxml2 slows down as it collects names. */
 void weir_sax_count_names(sax_run *run);
+
+/* The handler for a run that has no use for instructions. */
+void weir_sax_skip_instruction(void *run, const xmlChar *target, const xmlChar *data);
 
 /* Called first for each start tag and end tag. They return false if the handler must do nothing. */
 bool weir_sax_enter(sax_run *run, int attribute_count);

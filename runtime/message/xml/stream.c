@@ -147,18 +147,11 @@ static void on_doctype(void *context, const xmlChar *name, const xmlChar *public
     (void)public_id;
     (void)system_id;
     scanner *self = context;
-    const char *position = sax_position(&self->run);
-    if (position < span_end(self->run.text) && *position == '[') {
+    if (sax_at_subset(&self->run)) {
         self->stream->needs_tree = true;
         self->run.stopped = true;
         xmlStopParser(self->run.parser);
     }
-}
-
-static void on_instruction(void *context, const xmlChar *target, const xmlChar *data) {
-    (void)target;
-    (void)data;
-    weir_sax_count_names(context);
 }
 
 static bool scan(void *state, part_stream *stream, weir_error *error) {
@@ -169,7 +162,7 @@ static bool scan(void *state, part_stream *stream, weir_error *error) {
         .characters = on_characters,
         .ignorableWhitespace = on_characters,
         .cdataBlock = on_characters,
-        .processingInstruction = on_instruction,
+        .processingInstruction = weir_sax_skip_instruction,
     };
     scanner *self = state;
     const text_window *window = &stream->window;
