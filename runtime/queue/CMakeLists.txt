@@ -5,7 +5,7 @@ weir_component(weir_queue
 
 weir_component(weir_embedded
     SOURCES embedded/cache.c embedded/catalog.c embedded/completeness.c embedded/delivery.c
-            embedded/enqueue.c embedded/expiry.c embedded/frontier.c embedded/get.c
+            embedded/enqueue.c embedded/expiry.c embedded/folds.c embedded/frontier.c embedded/get.c
             embedded/groups.c embedded/handle.c embedded/id_index.c embedded/local_queue.c
             embedded/logical_order.c embedded/manager.c embedded/member_tree.c embedded/options.c
             embedded/put.c embedded/put_descriptor.c embedded/reclaim.c embedded/recovery.c

@@ -1,5 +1,6 @@
 #include "queue/embedded/cache.h"
 
+#include "queue/embedded/folds.h"
 #include "queue/store/record.h"
 
 #include <inttypes.h>
@@ -101,7 +102,9 @@ static void trim(embedded_manager *manager, const content_cache *cache, size_t l
     entry_content *oldest = cache->oldest;
     while (oldest && cache->bytes > limit && oldest->batch <= manager->durable_batch) {
         entry_content *next = oldest->next;
-        content_drop(manager, oldest->entry);
+        queue_entry *entry = oldest->entry;
+        content_drop(manager, entry);
+        fold_if_unused(manager, entry);
         oldest = next;
     }
 }
@@ -159,7 +162,8 @@ bool cache_load(queue_handle *handle, queue_entry *entry, weir_error *error) {
     queue_entry *entries[MOST_READ_AHEAD];
     weir_fetch fetches[MOST_READ_AHEAD];
     size_t count = 0;
-    for (size_t left = next_window(handle, entry); entry && left > 0; entry = entry->next, left--) {
+    size_t left = next_window(handle, entry);
+    for (; entry && entry->state != ENTRY_FOLD && left > 0; entry = entry->next, left--) {
         if (entry->state == ENTRY_AVAILABLE && !entry->content && !entry->loading) {
             entry->loading = true;
             entry->pins++;

@@ -31,6 +31,8 @@ bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope
 
 /* Lets a stored entry's content be dropped once that batch is on disk. */
 void cache_add(embedded_manager *manager, entry_content *content, int64_t batch);
+
+/* Also folds, and so frees, available entries that are not pinned. */
 void cache_trim(embedded_manager *manager);
 
 /* Loads an entry that has no content, without releasing the lock. */

@@ -4,6 +4,7 @@
 #include "queue/definition.h"
 #include "queue/embedded/cache.h"
 #include "queue/embedded/expiry.h"
+#include "queue/embedded/folds.h"
 #include "queue/embedded/id_index.h"
 #include "queue/embedded/rows.h"
 
@@ -147,7 +148,7 @@ static void free_queue(embedded_manager *manager, local_queue *queue) {
     for (queue_entry *entry = queue->first, *next = NULL; entry; entry = next) {
         next = entry->next;
         content_drop(manager, entry);
-        free(entry);
+        free_entry_or_fold(entry);
     }
     weir_buffer_free(&queue->signposts);
     id_indexes_free(queue);
@@ -162,11 +163,12 @@ void catalog_tidy(embedded_manager *manager, local_queue *queue) {
 }
 
 static void clear(embedded_manager *manager, local_queue *queue) {
-    for (queue_entry *entry = queue->first, *next = NULL; entry; entry = next) {
-        next = entry->next;
+    for (queue_entry *entry = queue->first; entry && unfold_or_fail(manager, &entry);) {
+        queue_entry *next = entry->next;
         if (entry->state == ENTRY_AVAILABLE) {
             manager_discard(manager, entry);
         }
+        entry = next;
     }
     for (message_group *group = queue->groups, *next = NULL; group; group = next) {
         next = group->hh.next;

@@ -1,4 +1,4 @@
-/* What is always in memory of a queued message. A deep queue has millions, so it is kept small. */
+/* What is in memory of a queued message, apart from its content. */
 #ifndef WEIR_EMBEDDED_ENTRY_H
 #define WEIR_EMBEDDED_ENTRY_H
 
@@ -24,6 +24,7 @@ typedef enum entry_state {
     ENTRY_HELD,      /* got, and not yet committed */
     ENTRY_CANCELLED, /* put and got again in one unit of work */
     ENTRY_GONE,      /* removed, and waiting for its last pin to go */
+    ENTRY_FOLD,      /* it stands for a run of available entries; see folds.h */
 } entry_state;
 
 typedef enum entry_hiding {

@@ -3,6 +3,7 @@
  * empty too. */
 #include "queue/embedded/expiry.h"
 
+#include "queue/embedded/folds.h"
 #include "queue/embedded/reports.h"
 #include "queue/embedded/writer.h"
 
@@ -67,6 +68,10 @@ void expiry_remove(embedded_manager *manager, queue_entry *entry) {
 }
 
 static void reach_deadline(embedded_manager *manager, queue_entry *entry) {
+    if (entry->state == ENTRY_FOLD) {
+        unfold_or_fail(manager, &entry);
+        return;
+    }
     if (entry->hiding == HIDDEN_UNTIL_DEADLINE) {
         expiry_remove(manager, entry);
         entry->hiding = NOT_HIDDEN;
@@ -85,7 +90,7 @@ int64_t expiry_sweep(embedded_manager *manager) {
         return WEIR_FOREVER;
     }
     int64_t now = manager_now(manager);
-    while (heap_size(manager) > 0 && (*at(manager, 1))->deadline <= now) {
+    while (heap_size(manager) > 0 && (*at(manager, 1))->deadline <= now && !manager->failed) {
         reach_deadline(manager, *at(manager, 1));
     }
     writer_notify(manager);

@@ -73,8 +73,8 @@ static bool rebuild(local_queue *queue, id_kind kind) {
     return true;
 }
 
-bool id_index_ensure(local_queue *queue, id_kind kind, weir_error *error) {
-    return queue->indexes[kind].buckets || rebuild(queue, kind) || weir_fail_memory(error);
+bool id_index_build(local_queue *queue, id_kind kind, weir_error *error) {
+    return rebuild(queue, kind) || weir_fail_memory(error);
 }
 
 void id_indexes_add(queue_entry *entry) {

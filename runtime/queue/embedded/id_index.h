@@ -8,7 +8,7 @@
 
 const weir_id *id_of_kind(const queue_entry *entry, id_kind kind);
 
-bool id_index_ensure(local_queue *queue, id_kind kind, weir_error *error);
+bool id_index_build(local_queue *queue, id_kind kind, weir_error *error);
 
 queue_entry *id_index_first(const local_queue *queue, id_kind kind, const weir_id *id);
 

@@ -20,18 +20,35 @@ bool entry_has_ids(const queue_entry *entry, const weir_id *msg_id, const weir_i
            id_matches(&entry->by[BY_CORREL_ID].id, correl_id);
 }
 
-static void link_entry(local_queue *queue, queue_entry *entry) {
-    queue_entry *before = NULL;
-    for (int rank = entry_rank(entry); rank >= 0 && !before; rank--) {
-        before = queue->last_of_rank[rank];
-    }
-    queue_entry **link = before ? &before->next : &queue->first;
+void queue_splice_in(queue_entry *before, queue_entry *entry) {
+    queue_entry **link = before ? &before->next : &entry->queue->first;
     entry->prev = before;
     entry->next = *link;
     *link = entry;
     if (entry->next) {
         entry->next->prev = entry;
     }
+}
+
+void queue_cut_out(const queue_entry *entry) {
+    local_queue *queue = entry->queue;
+    queue_entry *before = entry->prev;
+    int rank = entry_rank(entry);
+    if (queue->last_of_rank[rank] == entry) {
+        queue->last_of_rank[rank] = before && entry_rank(before) == rank ? before : NULL;
+    }
+    *(before ? &before->next : &queue->first) = entry->next;
+    if (entry->next) {
+        entry->next->prev = before;
+    }
+}
+
+static void link_entry(local_queue *queue, queue_entry *entry) {
+    queue_entry *before = NULL;
+    for (int rank = entry_rank(entry); rank >= 0 && !before; rank--) {
+        before = queue->last_of_rank[rank];
+    }
+    queue_splice_in(before, entry);
     queue->last_of_rank[entry_rank(entry)] = entry;
 }
 
@@ -95,7 +112,6 @@ static void leave_state(queue_entry *entry) {
 
 void queue_unlink(queue_entry *entry) {
     local_queue *queue = entry->queue;
-    queue_entry *before = entry->prev;
     const group_member *understudy = understudy_of(entry);
     for (queue_handle *handle = queue->readers; handle; handle = handle->next_reader) {
         step_back_from(handle, entry);
@@ -105,15 +121,7 @@ void queue_unlink(queue_entry *entry) {
     if (entry->member) {
         group_leave(entry);
     }
-
-    int rank = entry_rank(entry);
-    if (queue->last_of_rank[rank] == entry) {
-        queue->last_of_rank[rank] = before && entry_rank(before) == rank ? before : NULL;
-    }
-    *(before ? &before->next : &queue->first) = entry->next;
-    if (entry->next) {
-        entry->next->prev = before;
-    }
+    queue_cut_out(entry);
     queue->count--;
     leave_state(entry);
     queue_wake_putters(queue);

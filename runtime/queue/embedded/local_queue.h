@@ -123,6 +123,10 @@ bool entry_has_ids(const queue_entry *entry, const weir_id *msg_id, const weir_i
 queue_entry *queue_add(local_queue *queue, int64_t id, const weir_descriptor *descriptor);
 void queue_unlink(queue_entry *entry);
 
+/* These change only the list itself. With a NULL `before`, the entry becomes the first. */
+void queue_splice_in(queue_entry *before, queue_entry *entry);
+void queue_cut_out(const queue_entry *entry);
+
 int64_t queue_oldest_age(const local_queue *queue, int64_t now);
 
 void queue_hold(queue_entry *entry);

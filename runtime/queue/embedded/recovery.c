@@ -3,6 +3,7 @@
 #include "queue/definition.h"
 #include "queue/embedded/catalog.h"
 #include "queue/embedded/expiry.h"
+#include "queue/embedded/folds.h"
 #include "queue/embedded/rows.h"
 #include "queue/embedded/settings.h"
 #include "queue/store/record.h"
@@ -83,6 +84,7 @@ static bool restore(const recovery *state, local_queue *queue, const weir_messag
     }
     queue_offer(entry);
     expiry_add(state->manager, entry);
+    fold_if_unused(state->manager, entry);
     return true;
 }
 

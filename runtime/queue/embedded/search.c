@@ -2,6 +2,7 @@
 
 #include "queue/embedded/cache.h"
 #include "queue/embedded/expiry.h"
+#include "queue/embedded/folds.h"
 #include "queue/embedded/glance.h"
 #include "queue/embedded/handle.h"
 #include "queue/embedded/id_index.h"
@@ -44,6 +45,7 @@ static queue_entry *first_past_frontier(const search *wanted) {
     return entry;
 }
 
+/* It stops at a fold. */
 static queue_entry *advance(const search *wanted) {
     search_frontier *frontier = wanted->frontier;
     queue_entry *entry = NULL;
@@ -54,6 +56,9 @@ static queue_entry *advance(const search *wanted) {
         frontier_dismiss_revisit(frontier);
     }
     for (entry = first_past_frontier(wanted); entry; entry = next_candidate(wanted, entry)) {
+        if (entry->state == ENTRY_FOLD) {
+            break;
+        }
         if (frontier->criteria.token != 0 && entry->order > frontier->criteria.token) {
             return NULL;
         }
@@ -120,13 +125,27 @@ static queue_entry *lowest_in_sequence(const search *wanted, message_group *grou
     return NULL;
 }
 
+static bool ensure_index(const search *wanted, weir_error *error) {
+    local_queue *queue = wanted->handle->queue;
+    if (wanted->index == ID_KINDS || queue->indexes[wanted->index].buckets) {
+        return true;
+    }
+    embedded_manager *manager = session_of(wanted->handle)->manager;
+    return (wanted->index == BY_GROUP_ID || unfold_all(manager, queue, error)) &&
+           id_index_build(queue, wanted->index, error);
+}
+
 static bool look_for_start(queue_handle *handle, const weir_get_options *options,
                            queue_entry **found, weir_error *error) {
     search wanted = begin_search(handle, options);
-    if (wanted.index != ID_KINDS && !id_index_ensure(handle->queue, wanted.index, error)) {
+    if (!ensure_index(&wanted, error)) {
         return false;
     }
-    *found = advance(&wanted);
+    while ((*found = advance(&wanted)) && (*found)->state == ENTRY_FOLD) {
+        if (!unfold(session_of(handle)->manager, found, error)) {
+            return false;
+        }
+    }
 
     /* A browse has one cursor, so it cannot go by sequence, against the order of delivery. */
     bool by_sequence = options->grouping == WEIR_GROUPED_ONLY && !(options->options & BROWSES);

@@ -1,4 +1,5 @@
-foreach(topic delivery groups hiding options reclaim reports rules search segments store types waiting)
+foreach(topic delivery folds groups hiding options reclaim reports rules search segments store types
+        waiting)
     weir_unit_test(queue_${topic}_test weir_embedded ${topic}_test.c fixture.c)
 endforeach()
 
