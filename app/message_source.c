@@ -32,13 +32,20 @@ static bool is_ready(const message_source *source, bool may_wait) {
     return poll(&input, 1, may_wait ? -1 : 0) != 0;
 }
 
+void source_drop_text(message_source *source) {
+    weir_buffer *pending = &source->pending;
+    pending->length -= source->taken;
+    if (pending->length == 0) {
+        weir_buffer_clear(pending);
+    } else if (source->taken > 0) {
+        memmove(pending->data, pending->data + source->taken, pending->length);
+    }
+    source->taken = 0;
+}
+
 static bool read_more(message_source *source, weir_error *error) {
     weir_buffer *pending = &source->pending;
-    if (source->taken > 0) {
-        pending->length -= source->taken;
-        memmove(pending->data, pending->data + source->taken, pending->length);
-        source->taken = 0;
-    }
+    source_drop_text(source);
     if (pending->length > source->limit) {
         return weir_fail_reason(error, WEIR_MQRC_MSG_TOO_BIG_FOR_Q_MGR,
                                 "%s has a message longer than 100 MiB", source->name);

@@ -33,4 +33,7 @@ void source_close(message_source *source);
 source_result source_next(message_source *source, bool may_wait, weir_span *text,
                           weir_error *error);
 
+/* Ends the life of the last text early, which frees its memory if it was large. */
+void source_drop_text(message_source *source);
+
 #endif

@@ -102,7 +102,7 @@ static bool make_envelope(put_job *job, weir_span text, weir_envelope *envelope,
     return ok;
 }
 
-static bool add(put_job *job, const message_source *source, weir_span text, weir_error *error) {
+static bool add(put_job *job, message_source *source, weir_span text, weir_error *error) {
     if (given.json && weir_span_trim(text).length == 0) {
         return true;
     }
@@ -115,8 +115,11 @@ static bool add(put_job *job, const message_source *source, weir_span text, weir
     }
     job->batch_count++;
     job->batch_bytes += text.length;
-    return (job->batch_count < BATCH_MESSAGES && job->batch_bytes < BATCH_BYTES) ||
-           flush(job, error);
+    if (job->batch_count < BATCH_MESSAGES && job->batch_bytes < BATCH_BYTES) {
+        return true;
+    }
+    source_drop_text(source);
+    return flush(job, error);
 }
 
 static bool put_file(put_job *job, const char *path, weir_error *error) {

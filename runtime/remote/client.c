@@ -193,6 +193,7 @@ static bool read_messages(weir_queue *queue, weir_envelope *envelopes, size_t ca
         ok = read_envelope(&link->reply, &envelopes[(*count)++], error);
     }
     if (ok && link_check_reply(link, error)) {
+        link_drop_reply(link);
         return true;
     }
     while (*count > 0) {

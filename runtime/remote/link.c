@@ -8,13 +8,21 @@ enum {
     MOST_BREAKS = 3 /* more than this in a row, and the request may be what kills the server */
 };
 
+void link_drop_reply(remote_link *link) {
+    if (link->holds_reply) {
+        frame_discard(&link->received);
+    }
+    link->holds_reply = false;
+    link->reply = (weir_reader){.rest = WEIR_SPAN("")};
+}
+
 void link_close(remote_link *link) {
     if (link->socket >= 0) {
         close(link->socket);
     }
     link->socket = -1;
     link->session.unit_size = 0;
-    link->reply = (weir_reader){.rest = WEIR_SPAN("")};
+    link_drop_reply(link);
     weir_buffer_clear(&link->received);
 }
 
@@ -26,9 +34,14 @@ static void begin(remote_link *link, request_kind kind) {
 
 /* A server that has moved may have said so already, so a reply is read even if this fails. */
 static void send_request(remote_link *link) {
-    frame_discard(&link->received);
+    link_drop_reply(link);
     frame_send(link->socket, &link->request);
     weir_buffer_clear(&link->request);
+}
+
+static bool receive_frame(remote_link *link) {
+    link->holds_reply = frame_receive(link->socket, &link->received, &link->reply);
+    return link->holds_reply;
 }
 
 static exchange_result greet(remote_link *link, request_kind kind, bool stays, weir_error *error) {
@@ -39,7 +52,7 @@ static exchange_result greet(remote_link *link, request_kind kind, bool stays, w
         return EXCHANGE_FAILED;
     }
     send_request(link);
-    reply_status status = frame_receive(link->socket, &link->received, &link->reply)
+    reply_status status = receive_frame(link)
                               ? read_reply_head(&link->reply, &link->session.unit_size, error)
                               : REPLY_MOVED;
     if (status == REPLY_MOVED && stays) {
@@ -115,7 +128,7 @@ static exchange_result follow_move(remote_link *link, weir_error *error) {
 }
 
 static exchange_result receive_reply(remote_link *link, bool commits, weir_error *error) {
-    if (!frame_receive(link->socket, &link->received, &link->reply)) {
+    if (!receive_frame(link)) {
         link->breaks++;
         return lose_connection(link, commits, error);
     }
@@ -130,7 +143,7 @@ static exchange_result receive_reply(remote_link *link, bool commits, weir_error
 }
 
 exchange_result link_exchange(remote_link *link, bool commits, weir_error *error) {
-    link->reply = (weir_reader){.rest = WEIR_SPAN("")};
+    link_drop_reply(link);
     if (!weir_buffer_check(&link->request, error)) {
         return EXCHANGE_FAILED;
     }

@@ -18,6 +18,7 @@ typedef struct remote_link {
     weir_buffer request;
     weir_buffer received;
     weir_reader reply; /* the results of the last exchange */
+    bool holds_reply;  /* as the first frame of `received` */
 } remote_link;
 
 typedef enum exchange_result {
@@ -42,6 +43,9 @@ void link_exchange_quietly(remote_link *link, size_t unit_size);
 
 /* Fails if the results ended early. */
 bool link_check_reply(remote_link *link, weir_error *error);
+
+/* Frees the memory of the results now, rather than at the next exchange. */
+void link_drop_reply(remote_link *link);
 
 void link_close(remote_link *link);
 

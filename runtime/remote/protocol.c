@@ -19,18 +19,32 @@ void frame_begin(weir_buffer *frame) {
     weir_buffer_append(frame, &(uint32_t){0}, LENGTH_SIZE);
 }
 
+static void skip_sent(struct iovec *part, size_t sent) {
+    for (; sent > 0; part++) {
+        size_t skipped = sent < part->iov_len ? sent : part->iov_len;
+        *part = (struct iovec){(char *)part->iov_base + skipped, part->iov_len - skipped};
+        sent -= skipped;
+    }
+}
+
 bool frame_send(int socket, weir_buffer *frame) {
-    if (frame->failed) {
+    return frame_send_with(socket, frame, &(weir_buffer){0});
+}
+
+bool frame_send_with(int socket, weir_buffer *frame, const weir_buffer *tail) {
+    if (frame->failed || tail->failed) {
         return false;
     }
-    uint32_t length = htole32((uint32_t)(frame->length - LENGTH_SIZE));
+    uint32_t length = htole32((uint32_t)(frame->length - LENGTH_SIZE + tail->length));
     memcpy(frame->data, &length, LENGTH_SIZE);
-    for (weir_span rest = weir_buffer_span(frame); rest.length > 0;) {
-        ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data, rest.length, MSG_NOSIGNAL));
+    struct iovec parts[] = {{frame->data, frame->length}, {tail->data, tail->length}};
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = WEIR_COUNT(parts)};
+    while (parts[0].iov_len + parts[1].iov_len > 0) {
+        ssize_t sent = TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL));
         if (sent < 0) {
             return false;
         }
-        rest = weir_span_after(rest, (size_t)sent);
+        skip_sent(parts, (size_t)sent);
     }
     return true;
 }

@@ -46,6 +46,9 @@ typedef enum reply_status {
 void frame_begin(weir_buffer *frame);
 bool frame_send(int socket, weir_buffer *frame);
 
+/* Sends `tail` as the frame's last part, without copying it. */
+bool frame_send_with(int socket, weir_buffer *frame, const weir_buffer *tail);
+
 /* False if the peer has gone, or sent more than any frame can be. Discard each frame before
  * receiving the next into the same buffer. */
 bool frame_receive(int socket, weir_buffer *frame, weir_reader *content);

@@ -253,10 +253,8 @@ static bool answer(connection *client, weir_reader *request) {
     }
     write_reply_head(&client->reply, ok ? REPLY_OK : REPLY_FAILED,
                      weir_session_savepoint(client->session), &error);
-    weir_buffer_append_span(&client->reply, weir_buffer_span(&client->results));
+    bool sent = frame_send_with(client->socket, &client->reply, &client->results);
     weir_buffer_clear(&client->results);
-    bool sent = frame_send(client->socket, &client->reply);
-    weir_buffer_clear(&client->reply);
     return sent;
 }
 
