@@ -86,10 +86,16 @@ static bool matches(api_call *call, const char *route, weir_span path) {
     return true;
 }
 
-/* The table that has the request's route, or NULL. */
-static const api_route *find_route(api_call *call, const api_route **found, bool *is_known) {
+/* Gives the path, and notes the query. */
+static weir_span split_target(api_call *call) {
     weir_span path;
     weir_span_split(weir_span_of(call->request->target), '?', &path, &call->query);
+    return path;
+}
+
+/* The table that has the request's route, or NULL. */
+static const api_route *find_route(api_call *call, const api_route **found, bool *is_known) {
+    weir_span path = split_target(call);
     for (size_t i = 0; i < WEIR_COUNT(route_tables); i++) {
         for (const api_route *route = route_tables[i]; route->path; route++) {
             if (!matches(call, route->path, path)) {
@@ -103,6 +109,23 @@ static const api_route *find_route(api_call *call, const api_route **found, bool
         }
     }
     return NULL;
+}
+
+/* HTTP requires a 405 to say which other methods the path takes. */
+static void add_allow_header(api_call *call) {
+    weir_span path = split_target(call);
+    weir_buffer methods = {0};
+    for (size_t i = 0; i < WEIR_COUNT(route_tables); i++) {
+        for (const api_route *route = route_tables[i]; route->path; route++) {
+            if (strcmp(route->method, call->request->method) != 0 &&
+                !strstr(weir_buffer_text(&methods), route->method) &&
+                matches(call, route->path, path)) {
+                weir_buffer_format(&methods, "%s%s", methods.length > 0 ? ", " : "", route->method);
+            }
+        }
+    }
+    api_add_header(call, "Allow", weir_buffer_text(&methods));
+    weir_buffer_free(&methods);
 }
 
 static bool is_public(const api_route *table) {
@@ -173,6 +196,9 @@ void api_answer(server *owner, const api_request *request, api_response *respons
         !weir_buffer_check(&response->body, &error) ||
         !weir_buffer_check(&response->headers, &error)) {
         write_error(response, &error);
+    }
+    if (response->status == STATUS_WRONG_METHOD) {
+        add_allow_header(&call);
     }
     if (!has_content_type(response)) {
         api_add_header(&call, "Content-Type", "application/json");

@@ -143,6 +143,10 @@ def test_refusals(weir, site):
         [error] = put(site, "x", queue=queue, status=status).json["error"]
         assert (error["type"], error["completionCode"], error["reasonCode"]) == ("rest", 2, reason)
     get(site, queue="SHUT", status=405)
+    assert put(site, "x", queue="SHUT", status=405).headers["Allow"] == "DELETE, GET"
+    for target, allowed in [(path(site, "message", "SHUT"), "POST, DELETE, GET"),
+                            ("/api/status", "GET"), ("/metrics", "GET")]:
+        assert site.request("PUT", target, status=405).headers["Allow"] == allowed
     assert site.get(path(site, "messagelist", "SHUT")).json == {"messages": []}
     site.manager = "OTHER"
     assert put(site, "x", status=404).json["error"][0]["reasonCode"] == 2058
