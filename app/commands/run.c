@@ -61,7 +61,10 @@ static bool await_end(server *self, weir_waiter *waiter, watch *watched, weir_er
 
 static void log_ready(server *self) {
     pthread_mutex_lock(&self->view_lock);
-    size_t count = flow_count(&self->flows);
+    size_t count = 0;
+    for (size_t i = 0; i < flow_count(&self->flows); i++) {
+        count += !flow_at(&self->flows, i)->is_forwarder;
+    }
     pthread_mutex_unlock(&self->view_lock);
     weir_log_format(self->log, WEIR_LOG_INFO, "ready: running %zu flow%s on the store in %s", count,
                     count == 1 ? "" : "s", self->directory.path);

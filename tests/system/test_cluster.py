@@ -250,3 +250,10 @@ def test_another_weir_is_reached_by_verified_tls(members):
     a.configure(route + 'caFile="../B/b.pem"/>')
     a.run()
     assert b.bodies("q1") == ["secret"]
+
+
+def test_a_forwarder_is_not_counted_as_a_flow(weir):
+    weir.settings(UNUSED + '<remoteQueue name="FAR" queueManager="B"/>')
+    pass_through(weir, 'queue="FAR"')
+    assert "running 1 flow on" in weir.start().log
+    assert "WEIR.XMIT.B" in weir.queues()
