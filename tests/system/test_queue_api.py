@@ -209,3 +209,19 @@ def test_bad_requests_name_their_cause(weir, site):
     ]:
         assert cause in site.request(method, path(queue, rest), body, status=status).json["error"]
     assert weir.bodies("Q") == ["x"]
+
+
+@pytest.mark.parametrize("persistence", [0, 1])
+def test_a_token_from_before_a_crash_names_no_later_message(weir, persistence):
+    weir.flow('<MQInput name="in" queue="IN"/><Throw name="no"/>', "in > no")
+    site = AdminSite(weir)
+    weir.put("Q", "old", Persistence=persistence)
+    [old] = site.get("/api/queues/Q/messages").json["messages"]
+    weir("get", "Q")
+    site.server.kill()
+
+    site = AdminSite(weir)
+    weir.put("Q", "new")
+    site.get(f"/api/queues/Q/messages/{old['token']}", status=404)
+    site.post(f"/api/queues/Q/requeue?to=IN&token={old['token']}", status=None)
+    assert weir.bodies("Q") == ["new"]

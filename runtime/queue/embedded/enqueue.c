@@ -1,6 +1,7 @@
 #include "queue/embedded/enqueue.h"
 
 #include "queue/embedded/cache.h"
+#include "queue/embedded/settings.h"
 #include "queue/embedded/unit.h"
 #include "queue/store/record.h"
 
@@ -84,7 +85,7 @@ static queue_entry *add_entry(embedded_session *session, local_queue *queue,
     embedded_manager *manager = session->manager;
     const weir_descriptor *descriptor = &message->envelope.descriptor;
     queue_entry *entry =
-        weir_allocated(queue_add(queue, ++manager->last_message_id, descriptor), error);
+        weir_allocated(queue_add(queue, settings_next_message_id(manager), descriptor), error);
     if (!entry) {
         return NULL;
     }

@@ -45,6 +45,7 @@ typedef struct embedded_manager {
     local_queue elsewhere; /* has no entries: what handles on other queue managers' queues are on */
     int64_t last_queue_id;
     int64_t last_message_id;
+    int64_t last_reserved_id;
     struct shared_body *shared_bodies;
     weir_buffer expiry_heap;
     embedded_session own_session; /* for expiry reports */

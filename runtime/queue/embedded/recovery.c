@@ -19,7 +19,8 @@ typedef struct recovery {
     weir_store_visitor visitor;
     embedded_manager *manager;
     bool keep_non_persistent;
-    int64_t wall_to_monotonic;
+    int64_t wall_time;
+    int64_t monotonic_time;
     weir_buffer queues_by_id; /* of local_queue pointers, with NULL for ids not in use */
     weir_buffer dropped;      /* of weir_message_row */
 } recovery;
@@ -69,18 +70,21 @@ static bool restore(const recovery *state, local_queue *queue, const weir_messag
     if (!entry) {
         return false;
     }
+    /* If the clock was set back, a message is as if just put, and does not wait out the step. */
+    int64_t now = record->arrived_at > state->wall_time ? record->arrived_at : state->wall_time;
+    int64_t wall_to_monotonic = state->monotonic_time - now;
     entry->body_id = row->body;
     entry->backouts = row->backouts;
-    entry->arrival = record->arrived_at + state->wall_to_monotonic;
+    entry->arrival = record->arrived_at + wall_to_monotonic;
     entry->stored = true;
     entry->shares_body = row->shared;
     if (record->expires_at != 0) {
-        entry->deadline = record->expires_at + state->wall_to_monotonic;
+        entry->deadline = record->expires_at + wall_to_monotonic;
     }
     if (record->hidden_until != 0) {
         entry_hide(entry, record->hidden_until == WEIR_FOREVER
                               ? WEIR_FOREVER
-                              : record->hidden_until + state->wall_to_monotonic);
+                              : record->hidden_until + wall_to_monotonic);
     }
     queue_offer(entry);
     expiry_add(state->manager, entry);
@@ -132,10 +136,11 @@ static bool recover_messages(embedded_manager *manager, weir_error *error) {
                     .message = recover_message},
         .manager = manager,
         .keep_non_persistent = keep.length > 0,
-        .wall_to_monotonic = clock->monotonic(clock) - clock->wall(clock),
+        .wall_time = clock->wall(clock),
+        .monotonic_time = clock->monotonic(clock),
     };
     weir_buffer_free(&keep);
-    ok = ok && weir_store_last_id(manager->store, &manager->last_message_id, error) &&
+    ok = ok && settings_recover_message_ids(manager, error) &&
          weir_store_scan(manager->store, &state.visitor, error);
     if (ok) {
         remove_dropped(&state);

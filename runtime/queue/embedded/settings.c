@@ -1,11 +1,17 @@
 #include "queue/embedded/settings.h"
 
+#include "base/binary.h"
 #include "queue/embedded/enqueue.h"
 #include "queue/embedded/writer.h"
 
 #define DEFAULT_NAME "QM1"
 #define NAME_SETTING "name"
 #define FORMER_NAME_SETTING "formerName"
+#define RESERVED_ID_SETTING "lastReservedId"
+
+enum {
+    IDS_PER_RESERVATION = 65536
+};
 
 static bool read_name(weir_store *store, const char *setting, char name[WEIR_QUEUE_NAME_LENGTH + 1],
                       weir_error *error) {
@@ -38,6 +44,34 @@ bool settings_recover_name(embedded_manager *manager, weir_error *error) {
         rename_locked(manager, manager->options.name);
     }
     return true;
+}
+
+bool settings_recover_message_ids(embedded_manager *manager, weir_error *error) {
+    weir_buffer value = {0};
+    int64_t stored = 0;
+    bool ok = weir_store_last_id(manager->store, &stored, error) &&
+              weir_store_read_setting(manager->store, RESERVED_ID_SETTING, &value, error);
+    int64_t reserved = weir_read_number(&(weir_reader){.rest = weir_buffer_span(&value)});
+    bool is_in_range = reserved > stored && reserved < INT64_C(1) << (ID_BITS - 1);
+    manager->last_message_id = manager->last_reserved_id = is_in_range ? reserved : stored;
+    weir_buffer_free(&value);
+    return ok;
+}
+
+/* The reservation is in a batch before any commit of its ids, so it is on disk before they show. */
+int64_t settings_next_message_id(embedded_manager *manager) {
+    if (manager->last_message_id == manager->last_reserved_id) {
+        weir_buffer value = {0};
+        manager->last_reserved_id += IDS_PER_RESERVATION;
+        weir_write_number(&value, manager->last_reserved_id);
+        if (value.failed) {
+            manager_fail_memory(manager);
+        } else {
+            weir_batch_set_setting(&manager->batch, RESERVED_ID_SETTING, weir_buffer_span(&value));
+        }
+        weir_buffer_free(&value);
+    }
+    return ++manager->last_message_id;
 }
 
 void weir_embedded_rename(weir_queue_manager *base, const char *name) {
