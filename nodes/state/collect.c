@@ -39,10 +39,22 @@ static bool remove_body(weir_message *message, weir_error *error) {
                                    weir_span_of(weir_domain_name(domain)), error);
 }
 
-/* The whole has the first message's descriptor, properties and Local. */
+static int32_t latest_expiry(const kept_list *parts) {
+    int64_t latest = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        int64_t left = weir_expiry_to_deadline(parts->items[i].envelope.descriptor.expiry, 0);
+        latest = left > latest ? left : latest;
+    }
+    return weir_expiry_from_deadline(latest, 0);
+}
+
+/* The whole has the first message's descriptor, properties and Local. It lives as long as any part
+ * would have, or one that expires would take the others with it. */
 static bool combine(const collect_config *config, weir_span key, const kept_list *parts,
                     weir_message *message, weir_error *error) {
-    bool ok = weir_kept_restore(&parts->items[0], message, error) && remove_body(message, error);
+    weir_kept first = parts->items[0];
+    first.envelope.descriptor.expiry = latest_expiry(parts);
+    bool ok = weir_kept_restore(&first, message, error) && remove_body(message, error);
     for (size_t i = 0; ok && i < parts->count; i++) {
         weir_field document;
         ok = parse_kept(message, &parts->items[i], &document, error) &&

@@ -19,6 +19,12 @@ typedef struct schedule {
     int64_t tick; /* the number of the next, from 1 */
 } schedule;
 
+/* While it runs, a timer goes by the monotonic clock, so steps of the wall clock move no tick. */
+typedef struct timer_state {
+    bool has_started;
+    int64_t origin; /* monotonic. Ticks are due at whole intervals from it */
+} timer_state;
+
 static bool configure(weir_setup *setup, void *settings, weir_error *error) {
     const timer_config *config = settings;
     weir_setup_traits(setup, WEIR_OPENS_UNIT);
@@ -54,14 +60,17 @@ static int64_t wall_time(const weir_context *context) {
 }
 
 /* A new timer ticks at once, and so does one whose interval has been changed. */
-static bool start(weir_context *context, const timer_config *config, weir_error *error) {
+static bool start(weir_context *context, const timer_config *config, timer_state *self,
+                  weir_error *error) {
     weir_state state;
     bool ok = weir_state_open(context, WEIR_SPAN("schedule"), &state, error);
-    schedule old = read_schedule(&state);
-    if (ok && old.every != config->every) {
-        schedule plan = {config->every, wall_time(context), state.exists ? old.tick : 1};
+    schedule plan = read_schedule(&state);
+    int64_t now = wall_time(context);
+    if (ok && plan.every != config->every) {
+        plan = (schedule){config->every, now, state.exists ? plan.tick : 1};
         ok = plan_tick(&state, plan, 0, error);
     }
+    self->origin = weir_deadline_after(weir_context_clock(context), plan.due - now);
     weir_state_close(&state);
     return ok && weir_session_commit(weir_context_session(context), WEIR_WHOLE_UNIT, error);
 }
@@ -69,18 +78,21 @@ static bool start(weir_context *context, const timer_config *config, weir_error 
 /* Ticks keep to their times without drifting. Those that were missed make one. */
 static bool tick(weir_context *context, weir_state *state, weir_message *message,
                  weir_error *error) {
+    timer_state *self = weir_context_state(context);
+    const weir_clock *clock = weir_context_clock(context);
+    int64_t now = clock->monotonic(clock);
+    self->origin = self->origin < now ? self->origin : now;
     schedule plan = read_schedule(state);
-    int64_t now = wall_time(context);
-    int64_t late = now > plan.due ? now - plan.due : 0;
-    int64_t delay = plan.every - late % plan.every;
-    return plan_tick(state, (schedule){plan.every, now + delay, plan.tick + 1}, delay, error) &&
+    int64_t delay = plan.every - (now - self->origin) % plan.every;
+    schedule next = {plan.every, wall_time(context) + delay, plan.tick + 1};
+    return plan_tick(state, next, delay, error) &&
            set_local(message, "Timer", "Count", weir_integer_value(plan.tick), error);
 }
 
 static bool receive(weir_context *context, const void *settings, weir_message *message,
                     weir_intake *intake, weir_error *error) {
-    bool *has_started = weir_context_state(context);
-    if (!*has_started && !(*has_started = start(context, settings, error))) {
+    timer_state *self = weir_context_state(context);
+    if (!self->has_started && !(self->has_started = start(context, settings, self, error))) {
         return false;
     }
     weir_state state;
@@ -115,7 +127,7 @@ const weir_node_type timer_type = {
     .terminals = terminals,
     .properties = properties,
     .config_size = sizeof(timer_config),
-    .state_size = sizeof(bool),
+    .state_size = sizeof(timer_state),
     .configure = configure,
     .receive = receive,
     .set_aside = weir_state_set_aside,

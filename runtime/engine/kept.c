@@ -10,11 +10,6 @@ enum {
     KEPT_FORMAT = 1
 };
 
-static int64_t wall_time(const weir_context *context) {
-    const weir_clock *clock = weir_context_clock(context);
-    return clock->wall(clock);
-}
-
 bool kept_pack(const weir_context *context, weir_message *message, weir_span label,
                weir_envelope *record, weir_error *error) {
     weir_envelope saved;
@@ -25,8 +20,7 @@ bool kept_pack(const weir_context *context, weir_message *message, weir_span lab
     weir_buffer packed = {0};
     weir_write_number(&packed, KEPT_FORMAT);
     weir_write_descriptor(&packed, &saved.descriptor);
-    weir_write_number(&packed,
-                      weir_expiry_to_deadline(saved.descriptor.expiry, wall_time(context)));
+    weir_write_number(&packed, 0); /* spare */
     weir_write_span(&packed, weir_span_of(domain ? weir_domain_name(domain) : ""));
     weir_write_span(&packed, label);
     weir_write_number(&packed, weir_context_input(context));
@@ -49,16 +43,17 @@ bool is_kept_message(const weir_envelope *record) {
     return property_of(record, WEIR_SPAN(KEPT_PROPERTY)).kind == WEIR_VALUE_BYTES;
 }
 
-bool kept_unpack(const weir_context *context, const weir_envelope *record, weir_kept *kept,
-                 weir_error *error) {
+bool kept_unpack(const weir_envelope *record, int64_t age, weir_kept *kept, weir_error *error) {
     weir_value packed = property_of(record, WEIR_SPAN(KEPT_PROPERTY));
     weir_reader reader = {.rest = packed.kind == WEIR_VALUE_BYTES ? packed.span : WEIR_SPAN("")};
     *kept = (weir_kept){.record = weir_blob_retain(record->properties),
                         .envelope.body = weir_blob_retain(record->body)};
     bool is_known = weir_read_number(&reader) == KEPT_FORMAT;
     weir_read_descriptor(&reader, &kept->envelope.descriptor);
-    kept->envelope.descriptor.expiry =
-        weir_expiry_from_deadline(weir_read_number(&reader), wall_time(context));
+    int64_t lifetime = weir_expiry_to_deadline(kept->envelope.descriptor.expiry, 0);
+    kept->envelope.descriptor.expiry = weir_expiry_from_deadline(lifetime, age);
+    kept->has_expired = age >= lifetime;
+    weir_read_number(&reader); /* spare */
     weir_span domain = weir_read_span(&reader);
     kept->label = weir_read_span(&reader);
     kept->input = (int)weir_read_number(&reader);

@@ -10,8 +10,9 @@ bool kept_pack(const weir_context *context, weir_message *message, weir_span lab
                weir_envelope *record, weir_error *error);
 
 bool is_kept_message(const weir_envelope *record);
-bool kept_unpack(const weir_context *context, const weir_envelope *record, weir_kept *kept,
-                 weir_error *error);
+
+/* `age` is how long the record has been on its queue. */
+bool kept_unpack(const weir_envelope *record, int64_t age, weir_kept *kept, weir_error *error);
 
 /* The message as a dead letter, with properties that say how it goes in to its node again. */
 bool kept_to_letter(const weir_kept *kept, weir_envelope *letter, weir_error *error);

@@ -201,6 +201,15 @@ bool weir_state_delay(weir_context *context, weir_message *message, int64_t dela
     return keep(context, message, WEIR_SPAN(""), new_record(NULL, 0), delay, error);
 }
 
+/* The record must be the one that was last got. Its age comes from its queue, which keeps time
+ * through both restarts and steps of the wall clock. */
+static bool unpack(const weir_context *context, const weir_envelope *record, weir_kept *kept,
+                   weir_error *error) {
+    const weir_clock *clock = weir_context_clock(context);
+    int64_t age = clock->monotonic(clock) - weir_queue_outcome(context->state_queue)->arrival;
+    return kept_unpack(record, age, kept, error);
+}
+
 /* What a timer takes must become dead letters if its flow fails for good. */
 static bool note_taken(worker *self, const weir_kept *kept, weir_error *error) {
     weir_envelope *letter =
@@ -220,7 +229,7 @@ bool weir_state_take(weir_state *state, int64_t position, weir_kept *kept, weir_
     if (!found) {
         return weir_fail(error, WEIR_ERROR_INVALID, "a message is missing from the node's state");
     }
-    bool ok = kept_unpack(state->context, &record, kept, error) &&
+    bool ok = unpack(state->context, &record, kept, error) &&
               (!self->receiving || note_taken(self, kept, error));
     weir_envelope_release(&record);
     return ok;
@@ -242,19 +251,31 @@ static int count_inputs(const flow_node *node) {
     return count;
 }
 
+/* It is left to expire on the queue, which sends the report. No member of a group can be hidden. */
+static bool report_expiry(weir_context *context, weir_envelope expired, weir_error *error) {
+    expired.descriptor.msg_flags = 0;
+    expired.descriptor.group_id = (weir_id){{0}};
+    return !(expired.descriptor.report & WEIR_MQRO_EXPIRATION) ||
+           put_record(context, &expired, WEIR_FOREVER, error);
+}
+
+/* `*is_gone` says that it had expired, and there is no message. */
 static bool load_message(weir_context *context, const weir_envelope *record, weir_message *message,
-                         weir_error *error) {
+                         bool *is_gone, weir_error *error) {
     worker *self = context->worker;
     weir_kept kept;
     bool is_delayed = is_kept_message(record);
-    bool ok = is_delayed ? kept_unpack(context, record, &kept, error)
-                         : kept_from_letter(record, &kept, error);
+    bool ok =
+        is_delayed ? unpack(context, record, &kept, error) : kept_from_letter(record, &kept, error);
     if (!is_delayed && context->node->inputs) {
         self->resent_to =
             kept.input > 0 && kept.input < count_inputs(context->node) ? kept.input : 0;
     }
     kept.envelope.descriptor.backout_count = record->descriptor.backout_count;
-    ok = note_taken(self, &kept, error) && ok && weir_kept_restore(&kept, message, error);
+    ok = ok && (!kept.has_expired || report_expiry(context, kept.envelope, error));
+    *is_gone = ok && kept.has_expired;
+    ok = *is_gone ||
+         (note_taken(self, &kept, error) && ok && weir_kept_restore(&kept, message, error));
     weir_kept_release(&kept);
     return ok;
 }
@@ -273,9 +294,10 @@ bool weir_state_receive(weir_context *context, weir_message *message, weir_intak
         return true;
     }
     bool is_timer = strcmp(due.descriptor.format, TIMER_FORMAT) == 0;
+    bool is_gone = false;
     bool ok = is_timer ? open_for_timer(&due.descriptor, state, error)
-                       : load_message(context, &due, message, error);
-    if (is_timer ? state->exists : ok || !weir_error_is(error, WEIR_ERROR_SYSTEM)) {
+                       : load_message(context, &due, message, &is_gone, error);
+    if (is_timer ? state->exists : !is_gone && (ok || !weir_error_is(error, WEIR_ERROR_SYSTEM))) {
         intake->attempt = due.descriptor.backout_count + 1;
         intake->last_attempt = weir_queue_backout_threshold(queue);
         intake->transactional = true;

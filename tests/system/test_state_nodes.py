@@ -258,3 +258,38 @@ def test_a_tick_that_fails_for_good_does_not_end_the_schedule(weir):
 def test_settings_are_checked(weir, node, expected):
     weir.flow(INPUT + node + outputs("OUT"), "in > n > OUT")
     assert expected in weir("check", ".", status=1).err
+
+
+def test_a_message_that_expires_in_a_delay_is_discarded_and_reported(weir):
+    weir.flow(INPUT + """<Compute name="c">
+            if Root.XML.Brief:exists() then Root.MQMD.Expiry = 1 end</Compute>
+        <Delay name="n" for="300ms"/><Trace name="log" text="left the delay"/>""" + outputs("OUT"),
+              "in > c > n > log > OUT")
+    weir("mqsc", stdin="DEFINE QLOCAL(REPORTS)")
+    weir.put("IN", "<Brief>1</Brief>")
+    weir.put("IN", "<Brief>2</Brief>", Report="MQRO_EXPIRATION_WITH_FULL_DATA", ReplyToQ="REPORTS",
+             MsgFlags="MQMF_LAST_MSG_IN_GROUP")
+    weir.put("IN", "<Lasting/>", Expiry="1h")
+    server = weir.start()
+    wait_until(lambda: weir.depth("OUT") == weir.depth("REPORTS") == 1)
+    report = weir.only("REPORTS")
+    assert (report.body, report.mqmd["Feedback"]) == ("<Brief>2</Brief>", 258)
+    assert 35000 < weir.only("OUT").mqmd["Expiry"] <= 35997
+    state = weir.queues()["WEIR.STATE.test.n"]
+    assert state["depth"] + state["inFlight"] == weir.depth(DEAD) == 0
+    server.stop()
+    assert server.log.count("left the delay") == 1
+
+
+@pytest.mark.parametrize("last, least, most", [(-1, -1, -1), (36000, 35000, 36000)])
+def test_a_part_that_expires_does_not_take_its_set_with_it(weir, last, least, most):
+    weir.flow(INPUT + """<Compute name="c">
+            if Root.XML.Brief:exists() then Root.MQMD.Expiry = 1 end</Compute>
+        <Collect name="n" count="2"/>""" + outputs("OUT"), "in > c > n > OUT")
+    weir.put("IN", "<Brief/>")
+    weir.run()
+    weir.put("IN", "<Lasting/>", Expiry=last)
+    weir.run()
+    whole = weir.only("OUT")
+    assert whole.body == "<Collection><Brief/><Lasting/></Collection>"
+    assert least <= whole.mqmd["Expiry"] <= most

@@ -124,9 +124,10 @@ WEIR_API int weir_queue_backout_threshold(const weir_queue *queue);
 
 /* More about the last message of the handle's latest put or get. */
 typedef struct weir_outcome {
-    int warning;   /* a reason that goes with MQCC_WARNING, or 0 */
-    size_t length; /* of the message got, before any truncation */
-    int64_t token; /* names the message got for as long as it is on its queue; never 0 */
+    int warning;     /* a reason that goes with MQCC_WARNING, or 0 */
+    size_t length;   /* of the message got, before any truncation */
+    int64_t token;   /* names the message got for as long as it is on its queue; never 0 */
+    int64_t arrival; /* when it was put, in monotonic time. Only in the queue manager's process */
 } weir_outcome;
 
 WEIR_API const weir_outcome *weir_queue_outcome(const weir_queue *queue);

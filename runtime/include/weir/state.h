@@ -53,7 +53,8 @@ typedef struct weir_kept {
     const weir_domain *domain; /* NULL if it had no body */
     weir_span label;
     weir_span local;
-    int input; /* that it came in by */
+    int input;        /* that it came in by */
+    bool has_expired; /* its Expiry is then 1 */
     weir_blob *record;
 } weir_kept;
 
@@ -63,7 +64,8 @@ WEIR_API bool weir_state_take(weir_state *state, int64_t position, weir_kept *ke
 WEIR_API bool weir_kept_restore(const weir_kept *kept, weir_message *message, weir_error *error);
 WEIR_API void weir_kept_release(weir_kept *kept);
 
-/* Keeps a message under no key, until weir_state_receive() gives it back after the delay. */
+/* Keeps a message under no key, until weir_state_receive() gives it back after the delay. If it has
+ * expired by then, it is discarded instead, with any report that it asks for. */
 WEIR_API bool weir_state_delay(weir_context *context, weir_message *message, int64_t delay,
                                weir_error *error);
 

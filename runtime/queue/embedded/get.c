@@ -107,7 +107,8 @@ static bool hand_over(queue_handle *handle, const weir_get_options *options, del
         return false;
     }
     weir_outcome got = {.length = weir_blob_span(envelope->body).length,
-                        .token = message->first->order};
+                        .token = message->first->order,
+                        .arrival = message->first->arrival};
     bool too_long = options->has_buffer && got.length > delivery_room(options, envelope);
     if (too_long && !(options->options & WEIR_MQGMO_ACCEPT_TRUNCATED_MSG)) {
         got.warning = WEIR_MQRC_TRUNCATED_MSG_FAILED;
