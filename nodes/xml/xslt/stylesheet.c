@@ -18,6 +18,8 @@ enum {
     MOST_DEPTH = 3000,
     FREE_INSTRUCTIONS = 5000000,
     INSTRUCTIONS_PER_BYTE = 50,
+    FREE_XPATH_STEPS = 50000000,
+    XPATH_STEPS_PER_BYTE = 1000,
 };
 
 typedef struct transformation {
@@ -203,11 +205,17 @@ static xmlDocPtr transform(const stylesheet *sheet, const stylesheet_input *inpu
     xsltTransformContextPtr engine = run->engine;
     engine->maxTemplateDepth = MOST_DEPTH;
     engine->opLimit = FREE_INSTRUCTIONS + INSTRUCTIONS_PER_BYTE * input->size;
+    engine->xpathCtxt->opLimit = FREE_XPATH_STEPS + XPATH_STEPS_PER_BYTE * input->size;
     xsltSetCtxtSecurityPrefs(sheet->rights, engine);
     xsltSetTransformErrorFunc(engine, run, on_run_print);
     return pass_parameters(engine, input->parameters)
                ? xsltApplyStylesheetUser(sheet->compiled, input->document, NULL, NULL, NULL, engine)
                : NULL;
+}
+
+/* libxml2 counts over all the expressions of a run, and stops counting at the limit. */
+static bool is_out_of_xpath_steps(const xsltTransformContext *engine) {
+    return engine->xpathCtxt->opCount >= engine->xpathCtxt->opLimit;
 }
 
 xmlDocPtr stylesheet_apply(const stylesheet *sheet, const stylesheet_input *input,
@@ -222,6 +230,11 @@ xmlDocPtr stylesheet_apply(const stylesheet *sheet, const stylesheet_input *inpu
     };
     xmlDocPtr result = run.engine ? transform(sheet, input, &run) : NULL;
     bool ok = result && run.engine->state == XSLT_STATE_OK && faults.count == 0;
+    if (!ok && run.engine && is_out_of_xpath_steps(run.engine)) {
+        run.code = WEIR_ERROR_LIMIT;
+        weir_buffer_format(&faults.text, "; its XPath expressions took more than %lu steps",
+                           run.engine->xpathCtxt->opLimit);
+    }
     xsltFreeTransformContext(run.engine);
     working_on = NULL;
     if (!xml_faults_end(&faults, ok, run.code, error)) {
