@@ -155,6 +155,19 @@ def test_a_message_that_cannot_be_written_out_stays(cli, redirection):
     assert (cli.only("Q").body, cli.only("Q").mqmd["BackoutCount"]) == ("kept", 0)
 
 
+def test_a_pipe_that_closes_on_a_get_loses_none_that_was_not_written(cli):
+    bodies = [f"{n:0200000}" for n in range(5)]
+    cli.put_lines("Q", bodies)
+    getter = cli.spawn("get", "Q", "--all", "--lines", stdout=subprocess.PIPE,
+                       stderr=subprocess.PIPE, pipesize=4096)
+    assert getter.stdout.readline().decode() == bodies[0] + "\n"
+    getter.stdout.close()
+    assert "Broken pipe" in getter.stderr.read().decode() and getter.wait() == 1
+    left = cli.browse("Q")
+    assert [each.body for each in left] in (bodies, bodies[1:])
+    assert {each.mqmd["BackoutCount"] for each in left} == {0}
+
+
 def test_a_get_can_be_piped_into_a_put(cli):
     bodies = [f"{n:0500}" for n in range(5000)]
     cli.put_lines("Q", bodies)

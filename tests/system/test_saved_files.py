@@ -1,10 +1,12 @@
 """Files and bodies as people save them give the clean result, or an error that names the cause."""
 
 import codecs
+import os
+import subprocess
 
 import pytest
 
-from driver import DEAD, outputs
+from driver import DEAD, Weir, outputs
 
 WAYS = {
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -76,3 +78,40 @@ def test_a_body_in_unmarked_latin_1_is_kept_with_the_cause(weir, domain):
     assert read_name(weir, domain, [body]) == []
     letter = weir.only(DEAD)
     assert letter.body == body and "line 2" in letter.cause and "UTF-8" in letter.cause
+
+
+@pytest.fixture(scope="module")
+def turkish(tmp_path_factory):
+    """The variables for a locale with a decimal comma, in which i is not the small form of I."""
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "tr_TR", "-f", "ISO-8859-9", folder / "tr_TR"], check=True)
+    variables = {"LOCPATH": str(folder), "LC_ALL": "tr_TR"}
+    point = subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **variables})
+    assert point == b",\n"
+    return variables
+
+
+def test_a_project_runs_alike_in_another_locale_and_an_odd_folder(weir, turkish):
+    odd = Weir(weir.program, weir.folder / "Işık's files (100%) #1")
+    odd.environment.update(turkish, TZ="TRT-3")
+    odd.write("my types.xsd", """<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
+        <xs:simpleType name="price"><xs:restriction base="xs:double"><xs:minInclusive value="1.25"/>
+        </xs:restriction></xs:simpleType></xs:schema>""")
+    odd.write("my order.xsd", """<xs:schema xmlns:xs="http://www.w3.org/2001/XMLSchema">
+        <xs:include schemaLocation="my%20types.xsd"/><xs:element name="A" type="price"/>
+        </xs:schema>""")
+    odd.write("my rate.xml", "<rate>0.5</rate>")
+    odd.write("my sheet.xsl", """<B xsl:version="1.0"
+        xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+        ><xsl:value-of select="A * document('my%20rate.xml')"/></B>""")
+    odd.flow("""<FileInput name="in" directory="in box" pattern="*.INI" domain="XML"/>
+        <Validate name="v" schema="my order.xsd"/><XSLT name="x" stylesheet="my sheet.xsl"/>
+        <Compute name="c">local b = InputRoot.XML.B
+            Root.JSON = {b + 0.5, math.sqrt(2.25), ("%.2f"):format(b), ("Iié"):upper(),
+                         ("Ii"):lower(), weir.date("%a %b %H", 0)}</Compute>"""
+             + outputs("LIST"), "in > v > x > c > LIST")
+    odd.write("in box/price list.ini", "<A>1.5</A>")
+    odd.write("my script.mqsc", "define qlocal(list) maxdepth(7)\ndisplay qlocal(list) maxdepth")
+    assert "QUEUE(LIST)" in odd("mqsc", "my script.mqsc").out
+    log = odd("run", odd.folder, "--until-idle").err
+    assert odd.bodies("LIST") == ['[1.25,1.5,"0.75","IIé","ii","Thu Jan 00"]'], log

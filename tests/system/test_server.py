@@ -3,6 +3,7 @@
 import json
 import pathlib
 import random
+import signal
 import subprocess
 import time
 
@@ -123,6 +124,50 @@ def test_a_killed_client_is_backed_out(weir):
     getter.kill()
     wait_until(lambda: weir.depth("Q") == 1)
     assert weir.only("Q").mqmd["BackoutCount"] == 1
+
+
+def test_a_client_that_is_killed_while_it_waits_takes_nothing(weir):
+    weir.flow(PASS_THROUGH, "in > OUT")
+    server = weir.start()
+    getter = weir.spawn("get", "OUT", "--wait", "1m")
+    wait_until(lambda: weir.queues()["OUT"]["readers"] == 1)
+    getter.kill()
+    wait_until(lambda: weir.queues()["OUT"]["readers"] == 0)
+    weir.put("OUT", "later")
+    assert weir.only("OUT").mqmd["BackoutCount"] == 0
+    server.stop()
+
+
+def test_a_client_that_is_killed_halfway_through_sending_puts_nothing(weir):
+    weir.flow(PASS_THROUGH, "in > OUT")
+    server = weir.start()
+    putter = weir.spawn("put", "OUT", "--lines", stdin=subprocess.PIPE, bufsize=0)
+    putter.stdin.write(b"whole\n")
+    wait_until(lambda: weir.bodies("OUT") == ["whole"])
+    server.process.send_signal(signal.SIGSTOP)
+    putter.stdin.write(b"x" * (8 << 20) + b"\n")  # more than a socket holds
+    waits_in = pathlib.Path(f"/proc/{putter.pid}/wchan")
+    wait_until(lambda: "send" in waits_in.read_text())
+    putter.kill()
+    putter.wait()
+    server.process.send_signal(signal.SIGCONT)
+    weir.put("OUT", "next")
+    server.stop()
+    assert weir.bodies("OUT") == ["whole", "next"]
+
+
+def test_forty_commands_race_a_server_to_make_the_store(weir):
+    weir.flow(PASS_THROUGH, "in > OUT")
+    putters = []
+    for n in range(40):
+        if n == 20:
+            server = weir.start(ready=False)
+        weir.write(f"{n}.txt", str(n))
+        putters.append(weir.spawn("put", "IN", "--create", f"{n}.txt"))
+    assert [putter.wait(60) for putter in putters] == [0] * 40
+    wait_until(lambda: weir.depth("OUT") == 40)
+    server.stop()
+    assert sorted(map(int, weir.bodies("OUT"))) == list(range(40))
 
 
 def test_commands_and_servers_can_start_in_any_order(weir):
