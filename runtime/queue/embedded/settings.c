@@ -58,20 +58,30 @@ bool settings_recover_message_ids(embedded_manager *manager, weir_error *error) 
     return ok;
 }
 
+static void reserve_ids(embedded_manager *manager, int64_t last) {
+    weir_buffer value = {0};
+    weir_write_number(&value, last);
+    if (value.failed) {
+        manager_fail_memory(manager);
+    } else {
+        weir_batch_set_setting(&manager->batch, RESERVED_ID_SETTING, weir_buffer_span(&value));
+    }
+    manager->last_reserved_id = last;
+    weir_buffer_free(&value);
+}
+
 /* The reservation is in a batch before any commit of its ids, so it is on disk before they show. */
 int64_t settings_next_message_id(embedded_manager *manager) {
     if (manager->last_message_id == manager->last_reserved_id) {
-        weir_buffer value = {0};
-        manager->last_reserved_id += IDS_PER_RESERVATION;
-        weir_write_number(&value, manager->last_reserved_id);
-        if (value.failed) {
-            manager_fail_memory(manager);
-        } else {
-            weir_batch_set_setting(&manager->batch, RESERVED_ID_SETTING, weir_buffer_span(&value));
-        }
-        weir_buffer_free(&value);
+        reserve_ids(manager, manager->last_reserved_id + IDS_PER_RESERVATION);
     }
     return ++manager->last_message_id;
+}
+
+void settings_release_message_ids(embedded_manager *manager) {
+    if (manager->last_message_id != manager->last_reserved_id) {
+        reserve_ids(manager, manager->last_message_id);
+    }
 }
 
 void weir_embedded_rename(weir_queue_manager *base, const char *name) {
