@@ -1,5 +1,6 @@
 #include "formats/folder_reader.h"
 
+#include "base/xml_library.h"
 #include "formats/folder_syntax.h"
 
 #include <libxml/parser.h>
@@ -237,7 +238,7 @@ static bool start_parser(folder_reader *self) {
     if (self->parser) {
         return xmlCtxtResetPush(self->parser, NULL, 0, NULL, NULL) == 0;
     }
-    pthread_once(&once, xmlInitParser);
+    pthread_once(&once, set_up_xml_library);
     xmlSAXHandler handlers = {
         .initialized = XML_SAX2_MAGIC,
         .startElementNs = on_start,

@@ -1,5 +1,6 @@
 #include "message/xml/sax.h"
 
+#include "base/xml_library.h"
 #include "message/xml/xml.h"
 
 #include <libxml/SAX2.h>
@@ -126,7 +127,7 @@ static bool has_oversized_tag(weir_span text) {
 
 static xmlParserCtxtPtr new_parser(sax_run *run, const xmlSAXHandler *handlers) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
+    pthread_once(&once, set_up_xml_library);
     xmlSAXHandler all = *handlers;
     all.initialized = XML_SAX2_MAGIC;
     all.serror = on_error;
