@@ -9,6 +9,7 @@
 #include "queue/embedded/recovery.h"
 #include "queue/embedded/routes.h"
 #include "queue/embedded/rows.h"
+#include "queue/embedded/settings.h"
 #include "queue/embedded/unit.h"
 #include "queue/embedded/writer.h"
 
@@ -178,6 +179,7 @@ bool weir_embedded_check(weir_queue_manager *manager, weir_error *error) {
 
 bool weir_embedded_close(weir_queue_manager *manager, weir_error *error) {
     embedded_manager *embedded = (embedded_manager *)manager;
+    settings_release_message_ids(embedded);
     writer_stop(embedded);
     bool ok = manager_check(embedded, error) && preserve(embedded, error) &&
               reclaim_before_closing(embedded->store, error);

@@ -176,7 +176,6 @@ bool preserve(embedded_manager *manager, weir_error *error) {
             }
         }
     }
-    settings_release_message_ids(manager);
-    return (manager->batch.size == 0 || weir_store_write(manager->store, &manager->batch, error)) &&
-           (!any || weir_store_write_setting(manager->store, KEEP_SETTING, "1", error));
+    return !any || (weir_store_write(manager->store, &manager->batch, error) &&
+                    weir_store_write_setting(manager->store, KEEP_SETTING, "1", error));
 }

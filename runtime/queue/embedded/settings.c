@@ -79,9 +79,11 @@ int64_t settings_next_message_id(embedded_manager *manager) {
 }
 
 void settings_release_message_ids(embedded_manager *manager) {
+    pthread_mutex_lock(&manager->lock);
     if (manager->last_message_id != manager->last_reserved_id) {
         reserve_ids(manager, manager->last_message_id);
     }
+    pthread_mutex_unlock(&manager->lock);
 }
 
 void weir_embedded_rename(weir_queue_manager *base, const char *name) {

@@ -15,7 +15,7 @@ bool settings_recover_message_ids(embedded_manager *manager, weir_error *error);
  * restart. */
 int64_t settings_next_message_id(embedded_manager *manager);
 
-/* At a clean stop, once the writer has ended: gives back the ids that were reserved and not used.
+/* Before a clean stop: gives back the ids that were reserved and not used. Takes the lock.
  */
 void settings_release_message_ids(embedded_manager *manager);
 
