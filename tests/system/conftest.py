@@ -7,6 +7,16 @@ from driver import Weir
 from mq_site import Site, build_recorder
 
 
+@pytest.fixture(autouse=True)
+def no_races(tmp_path_factory, monkeypatch):
+    """Any report of ThreadSanitizer fails the test, even one from a keeper or a killed server."""
+    folder = tmp_path_factory.mktemp("races")
+    monkeypatch.setenv("TSAN_OPTIONS", f"log_path={folder}/report atexit_sleep_ms=0")
+    yield
+    reports = "".join(path.read_text() for path in folder.iterdir())
+    assert not reports, reports
+
+
 @pytest.fixture
 def weir(tmp_path):
     """The program that $WEIR names, with an empty project folder and store."""
