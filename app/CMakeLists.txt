@@ -14,7 +14,7 @@ add_executable(weir_program
     commands/graph.c commands/store.c log.c store/backup.c
     commands/test.c testing/hooks.c testing/native.c testing/values.c
     help/complete.c help/live_names.c help/manual.c
-    json/read_envelope.c json/reader.c json/write_envelope.c json/writer.c
+    json/parse.c json/read_envelope.c json/reader.c json/write_envelope.c json/writer.c
     mqsc/attributes.c mqsc/change.c mqsc/dispatch.c mqsc/display.c mqsc/foreign.c mqsc/manager.c
     mqsc/reply.c mqsc/script.c mqsc/statement.c
     server/bundle.c server/bundle_files.c server/deploy.c server/notes.c server/orphans.c

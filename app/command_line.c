@@ -2,6 +2,7 @@
 
 #include "log.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <weir/text.h>
 
@@ -134,14 +135,23 @@ static exit_status run_with_operands(invocation *call) {
     return chosen->run(call);
 }
 
+static exit_status fail_for_memory(void) {
+    weir_error error;
+    (void)weir_fail_memory(&error);
+    return fail_with(&error);
+}
+
 exit_status command_invoke(const command *chosen, int count, const char **arguments) {
     const struct poptOption options[] = {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)chosen->options, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, (void *)common_options, 0, NULL, NULL},
         POPT_TABLEEND,
     };
+    errno = 0;
     poptContext parser = poptGetContext("weir", count, arguments, options, POPT_CONTEXT_NO_EXEC);
     int result = poptGetNextOpt(parser);
+    /* popt drops the options and operands that it has no memory for, and does not say so. */
+    bool is_whole = errno != ENOMEM;
     invocation call = {
         .command = chosen,
         .operands = poptGetArgs(parser),
@@ -150,9 +160,10 @@ exit_status command_invoke(const command *chosen, int count, const char **argume
     };
     call.operand_count = (int)count_strings(call.operands);
 
-    exit_status status = result < -1  ? refuse_option(&call, parser, result)
-                         : given.help ? print_help(parser, chosen)
-                                      : run_with_operands(&call);
+    exit_status status = !is_whole     ? fail_for_memory()
+                         : result < -1 ? refuse_option(&call, parser, result)
+                         : given.help  ? print_help(parser, chosen)
+                                       : run_with_operands(&call);
     poptFreeContext(parser);
     free(given.data);
     return status;

@@ -98,7 +98,7 @@ void print_problem(const weir_problem *problem) {
     }
     weir_buffer_append_text(&line, ": ");
     weir_append_printable(&line, weir_span_of(problem->text));
-    fprintf(stderr, "%s\n", weir_buffer_text(&line));
+    fprintf(stderr, "%s\n", line.failed ? "out of memory" : weir_buffer_text(&line));
     weir_buffer_free(&line);
 }
 

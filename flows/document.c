@@ -4,6 +4,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
+#include <weir/host/xml.h>
 
 enum {
     LARGEST_FILE = 16 * 1024 * 1024,
@@ -240,7 +241,9 @@ static void parse(reader *self, weir_span bytes) {
         stop(self, 1, "the file is empty");
         return;
     }
-    if (!(self->parser = keep(self, xmlCreateMemoryParserCtxt(bytes.data, (int)bytes.length)))) {
+    xmlParserCtxtPtr parser =
+        weir_xml_prepare_thread() ? xmlCreateMemoryParserCtxt(bytes.data, (int)bytes.length) : NULL;
+    if (!(self->parser = keep(self, parser))) {
         return;
     }
     xmlCtxtUseOptions(self->parser, XML_PARSE_NONET | XML_PARSE_NOENT);

@@ -104,7 +104,7 @@ bool api_ask(const invocation *call, const char *method, weir_buffer *target, we
 }
 
 void api_reply_free(api_reply *reply) {
-    yajl_tree_free(reply->json);
+    json_free(reply->json);
     weir_buffer_free(&reply->text);
 }
 

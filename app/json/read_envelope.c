@@ -1,8 +1,8 @@
 #include "json/read_envelope.h"
 
-#include <weir/host/json.h>
+#include "json/parse.h"
+
 #include <weir/text.h>
-#include <yajl/yajl_parse.h>
 
 /* The object that the parser is in. */
 typedef enum place {
@@ -183,30 +183,13 @@ static bool parse(envelope_reader *self, weir_span text) {
         .yajl_end_map = on_object_end,
         .yajl_start_array = on_array,
     };
-    yajl_handle parser = weir_allocated(yajl_alloc(&callbacks, NULL, self), self->error);
-    if (!parser) {
-        return false;
-    }
-    yajl_status status = yajl_parse(parser, (const unsigned char *)text.data, text.length);
-    if (status == yajl_status_ok) {
-        status = yajl_complete_parse(parser);
-    }
-    if (status == yajl_status_error) {
-        unsigned char *message = yajl_get_error(parser, 0, NULL, 0);
-        weir_span cause = weir_span_trim(weir_span_of(message ? (const char *)message : ""));
-        weir_error_set(self->error, WEIR_ERROR_PARSE, "not valid JSON: %.*s",
-                       WEIR_SPAN_ARGS(cause));
-        yajl_free_error(parser, message);
-    }
-    yajl_free(parser);
-    return status == yajl_status_ok;
+    return json_parse(text, &callbacks, self, "not valid JSON", self->error);
 }
 
 bool json_read_envelope(weir_span text, weir_envelope *envelope, given_fields *given,
                         weir_error *error) {
     envelope_reader self = {.envelope = envelope, .given = given, .error = error};
-    bool ok = weir_json_check_characters(text, error) && parse(&self, text) &&
-              weir_buffer_check(&self.properties, error) &&
+    bool ok = parse(&self, text) && weir_buffer_check(&self.properties, error) &&
               (self.properties.length == 0 ||
                (envelope->properties = weir_blob_copy(weir_buffer_span(&self.properties), error)));
     weir_buffer_free(&self.key);

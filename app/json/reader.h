@@ -6,8 +6,9 @@
 #include <weir/buffer.h>
 #include <yajl/yajl_tree.h>
 
-/* NULL unless the text is a JSON object. Free it with yajl_tree_free(). */
+/* NULL unless the text is a JSON object. A number has its text and any integer, but no double. */
 yajl_val json_read_object(weir_span text, weir_error *error);
+void json_free(yajl_val object);
 
 /* Each takes NULL, and reads a member that is absent or of another type as NULL, "" or 0. */
 yajl_val json_member(yajl_val object, const char *name, yajl_type type);

@@ -143,7 +143,7 @@ bool bundle_read(bundle *self, weir_span json, weir_error *error) {
     self->time = json_integer_of(tree, "time");
     bool ok = files ? read_files(self, files, error)
                     : weir_fail(error, WEIR_ERROR_INVALID, "a project needs the object 'files'");
-    yajl_tree_free(tree);
+    json_free(tree);
     return ok;
 }
 

@@ -4,6 +4,8 @@
 #include <libxml/uri.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum {
     MOST_REASONS = 3
@@ -13,6 +15,13 @@ static _Thread_local xml_faults *current;
 
 /* libxml2 has one loader for the process. This is the one for threads that are not gathering. */
 static xmlExternalEntityLoader other_loader;
+
+/* Likewise its allocator. */
+static struct {
+    xmlMallocFunc allocate;
+    xmlReallocFunc reallocate;
+    xmlStrdupFunc duplicate;
+} other_memory;
 
 xml_faults *xml_faults_current(void) {
     return current;
@@ -110,15 +119,43 @@ static xmlParserInputPtr load(const char *url, const char *id, xmlParserCtxtPtr 
     return input;
 }
 
-static void install_loader(void) {
+/* After a failed allocation the libraries may crash, or go on to a result with parts missing and
+ * report nothing. No way out of them is safe, so the process ends, and its work is rolled back. */
+static void *vital(void *block) {
+    if (!block && current) {
+        fputs("weir: out of memory in a schema or stylesheet\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    return block;
+}
+
+static void *allocate(size_t size) {
+    return vital(other_memory.allocate(size));
+}
+
+static void *reallocate(void *block, size_t size) {
+    void *moved = other_memory.reallocate(block, size);
+    return size > 0 ? vital(moved) : moved;
+}
+
+static char *duplicate(const char *text) {
+    return text ? vital(other_memory.duplicate(text)) : NULL;
+}
+
+static void install_hooks(void) {
     xmlInitParser();
+    xmlFreeFunc release = NULL;
+    xmlMemGet(&release, &other_memory.allocate, &other_memory.reallocate, &other_memory.duplicate);
+    xmlMemSetup(release, allocate, reallocate, duplicate);
+    /* Otherwise files are read through zlib and liblzma, whose failures libxml2 passes over. */
+    xmlRegisterInputCallbacks(xmlFileMatch, xmlFileOpen, xmlFileRead, xmlFileClose);
     other_loader = xmlGetExternalEntityLoader();
     xmlSetExternalEntityLoader(load);
 }
 
 void xml_faults_begin(xml_faults *faults) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_loader);
+    pthread_once(&once, install_hooks);
     *faults = (xml_faults){0};
     current = faults;
     xmlSetStructuredErrorFunc(faults, on_report);

@@ -1,5 +1,6 @@
 /* What libxml2 and libxslt have to say while a thread works with them, gathered into one error.
- * While a thread gathers, they print nothing, and load nothing but local files. */
+ * While a thread gathers, they print nothing, and load nothing but local files, and
+ * running out of memory in them ends the process. */
 #ifndef WEIR_NODES_XML_FAULTS_H
 #define WEIR_NODES_XML_FAULTS_H
 

@@ -51,11 +51,11 @@ static void allow_padded_values(void) {
 static bool configure(weir_setup *setup, void *settings, weir_error *error) {
     validate_config *config = settings;
     weir_setup_traits(setup, WEIR_KEEPS_DOMAIN | WEIR_MAY_FAIL);
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, allow_padded_values);
     xml_faults faults;
     xml_faults_begin(&faults);
     faults.setup = setup;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, allow_padded_values);
     xmlSchemaParserCtxtPtr parser = xmlSchemaNewParserCtxt(config->path);
     config->schema = xmlSchemaParse(parser);
     xmlSchemaFreeParserCtxt(parser);
@@ -92,10 +92,14 @@ static void on_violation(void *context, xml_report report) {
     body_reader_locate(found->reader, report->node, found->error);
 }
 
-static bool validate(validate_state *state, xmlDocPtr document, weir_error *error) {
+static bool validate(const validate_config *config, validate_state *state, xmlDocPtr document,
+                     weir_error *error) {
     violations found = {.reader = &state->reader, .error = error};
     xml_faults faults;
     xml_faults_begin(&faults);
+    if (!state->validator) {
+        state->validator = xmlSchemaNewValidCtxt(config->schema);
+    }
     xmlSchemaSetValidStructuredErrors(state->validator, on_violation, &found);
     bool is_valid = xmlSchemaValidateDoc(state->validator, document) == 0;
     if (found.count > 1) {
@@ -110,14 +114,11 @@ static bool process(weir_context *context, const void *settings, weir_message *m
                     weir_error *error) {
     const validate_config *config = settings;
     validate_state *state = weir_context_state(context);
-    if (!state->validator) {
-        state->validator = weir_allocated(xmlSchemaNewValidCtxt(config->schema), error);
-    }
-    xmlDocPtr document = state->validator ? body_reader_read(&state->reader, message, error) : NULL;
+    xmlDocPtr document = body_reader_read(&state->reader, message, error);
     if (!document) {
         return false;
     }
-    bool is_valid = validate(state, document, error);
+    bool is_valid = validate(config, state, document, error);
     body_reader_finish(&state->reader, document);
     return is_valid && weir_propagate(context, TERMINAL_OUT, message, error);
 }

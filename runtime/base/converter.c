@@ -72,7 +72,11 @@ bool weir_charset_find(weir_span name, weir_charset *charset, weir_error *error)
     weir_buffer trial = {0};
     bool is_known =
         charset->ccsid != 0 && weir_charset_encode(*charset, WEIR_SPAN(""), &trial, error);
+    bool had_memory = weir_buffer_check(&trial, error);
     weir_buffer_free(&trial);
+    if (!had_memory) {
+        return false;
+    }
     return is_known ||
            weir_fail(error, WEIR_ERROR_INVALID,
                      "no CCSID is known for the encoding '%.*s'; use a name such as UTF-8, UTF-16, "

@@ -44,7 +44,7 @@ static void write_line(const weir_log *log, const weir_log_entry *entry) {
     const weir_clock *clock = weir_system_clock();
     weir_buffer text = {0};
     weir_log_as_text(&text, &(weir_log_line){.entry = *entry, .time = clock->wall(clock)});
-    fputs(weir_buffer_text(&text), stderr);
+    fputs(text.failed ? "error: out of memory\n" : weir_buffer_text(&text), stderr);
     weir_buffer_free(&text);
 }
 

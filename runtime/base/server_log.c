@@ -13,6 +13,7 @@
 enum {
     LONGEST_TEXT = 64 * 1024,
     MOST_WAITING = 4 * 1024 * 1024, /* half of it is kept for warnings and errors */
+    RESERVED = 16 * 1024,           /* from the start, so that a lack of memory can be told of */
     SWEEP_INTERVAL = 1000,
     READER_WAIT = 100,
     CLOSING_PATIENCE = 2000, /* for a reader that takes nothing */
@@ -163,7 +164,9 @@ weir_log *weir_server_log_open(const weir_server_log_options *options, weir_erro
     self->outlet.descriptor = options->descriptor;
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->work, NULL);
-    if (!weir_thread_start(&self->thread, "weir-log", run_thread, self, error)) {
+    if (!weir_allocated(weir_buffer_reserve(&self->line, RESERVED), error) ||
+        !weir_allocated(weir_buffer_reserve(&self->outlet.backlog, RESERVED), error) ||
+        !weir_thread_start(&self->thread, "weir-log", run_thread, self, error)) {
         free_log(self);
         return NULL;
     }

@@ -1,10 +1,9 @@
 #include "formats/folder_reader.h"
 
-#include "base/xml_library.h"
 #include "formats/folder_syntax.h"
 
 #include <libxml/parser.h>
-#include <pthread.h>
+#include <weir/host/xml.h>
 #include <weir/text.h>
 
 enum {
@@ -234,11 +233,12 @@ static void prepare(folder_reader *self, weir_span folder, weir_buffer *xml) {
 }
 
 static bool start_parser(folder_reader *self) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (self->parser) {
         return xmlCtxtResetPush(self->parser, NULL, 0, NULL, NULL) == 0;
     }
-    pthread_once(&once, set_up_xml_library);
+    if (!weir_xml_prepare_thread()) {
+        return false;
+    }
     xmlSAXHandler handlers = {
         .initialized = XML_SAX2_MAGIC,
         .startElementNs = on_start,

@@ -6,7 +6,8 @@ weir_component(weir_message
             blob/blob.c
             csv/convert.c csv/csv.c csv/dialect.c csv/layout.c csv/parse.c csv/record.c
             csv/stream.c csv/write.c
-            json/convert.c json/json.c json/parse.c json/scan.c json/stream.c json/write.c
+            json/convert.c json/json.c json/memory.c json/parse.c json/scan.c json/stream.c
+            json/write.c
             xml/convert.c xml/encoding.c xml/entities.c xml/parse.c xml/references.c xml/sax.c
             xml/scope.c xml/stream.c xml/syntax.c xml/write.c xml/xml.c
     USES weir_envelope weir_base

@@ -55,6 +55,9 @@ static exchange_result greet(remote_link *link, request_kind kind, bool stays, w
     reply_status status = receive_frame(link)
                               ? read_reply_head(&link->reply, &link->session.unit_size, error)
                               : REPLY_MOVED;
+    if (!weir_buffer_check(&link->received, error)) {
+        return EXCHANGE_FAILED;
+    }
     if (status == REPLY_MOVED && stays) {
         weir_error_set_reason(error, WEIR_MQRC_Q_MGR_NOT_AVAILABLE, "the server has stopped");
         return EXCHANGE_FAILED;
@@ -130,7 +133,12 @@ static exchange_result follow_move(remote_link *link, weir_error *error) {
 static exchange_result receive_reply(remote_link *link, bool commits, weir_error *error) {
     if (!receive_frame(link)) {
         link->breaks++;
-        return lose_connection(link, commits, error);
+        bool lacked_memory = link->received.failed;
+        exchange_result result = lose_connection(link, commits, error);
+        if (lacked_memory && result == EXCHANGE_FAILED) {
+            weir_error_prefix(error, "out of memory for a reply");
+        }
+        return result;
     }
     size_t unit_size = 0;
     reply_status status = read_reply_head(&link->reply, &unit_size, error);

@@ -129,12 +129,13 @@ static bool wait_for_client(weir_waiter *waiter, int64_t deadline, weir_error *e
            weir_fail(error, WEIR_ERROR_STOPPING, "the connection ended during a wait");
 }
 
+/* It allocates nothing, since the failure may be that memory has run out. */
 static void say_goodbye(int socket, bool was_last, const weir_error *failure) {
-    weir_buffer reply = {0};
+    char room[2 * sizeof *failure];
+    weir_buffer reply = {.data = room, .capacity = sizeof room};
     write_reply_head(&reply, failure ? REPLY_FAILED : REPLY_OK, 0, failure);
     weir_write_number(&reply, was_last);
     frame_send(socket, &reply);
-    weir_buffer_free(&reply);
     close(socket);
 }
 

@@ -5,6 +5,7 @@
 #include "http/server/stand_in.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
 #include <weir/exchange.h>
 #include <weir/traits.h>
@@ -185,12 +186,10 @@ static bool receive(weir_context *context, const void *settings, weir_message *m
 
 static void log_failure(weir_context *context, unsigned status, const weir_error *cause) {
     char line[WEIR_ERROR_LINE_SIZE];
-    weir_buffer text = {0};
-    weir_buffer_format(&text, "answered %u: %s", status, weir_error_describe(cause, line));
+    char text[sizeof "answered 500: " + sizeof line];
+    snprintf(text, sizeof text, "answered %u: %s", status, weir_error_describe(cause, line));
     bool is_fault = status == MHD_HTTP_INTERNAL_SERVER_ERROR;
-    weir_context_log(context, is_fault ? WEIR_LOG_ERROR : WEIR_LOG_WARNING,
-                     weir_buffer_span(&text));
-    weir_buffer_free(&text);
+    weir_context_log(context, is_fault ? WEIR_LOG_ERROR : WEIR_LOG_WARNING, weir_span_of(text));
 }
 
 static http_answer *answer_failure(const input_state *state, unsigned status,

@@ -95,7 +95,7 @@ static xsltSecurityPrefsPtr new_rights(void) {
         XSLT_SECPREF_WRITE_NETWORK,
     };
     xsltSecurityPrefsPtr rights = xsltNewSecurityPrefs();
-    for (size_t i = 0; rights && i < WEIR_COUNT(forbidden); i++) {
+    for (size_t i = 0; i < WEIR_COUNT(forbidden); i++) {
         xsltSetSecurityPrefs(rights, forbidden[i], xsltSecurityForbid);
     }
     return rights;
@@ -107,16 +107,13 @@ static void note_readable(void *unused, void *faults, const xmlChar *url) {
 }
 
 bool stylesheet_compile(stylesheet *sheet, const char *path, weir_setup *setup, weir_error *error) {
+    xml_faults faults;
+    xml_faults_begin(&faults);
+    faults.setup = setup;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, set_up_library);
     sheet->rights = new_rights();
     sheet->readable = xmlHashCreate(0);
-    if (!sheet->rights || !sheet->readable) {
-        return weir_fail_memory(error);
-    }
-    xml_faults faults;
-    xml_faults_begin(&faults);
-    faults.setup = setup;
     working_on = sheet;
     sheet->compiled = xsltParseStylesheetFile(BAD_CAST path);
     working_on = NULL;

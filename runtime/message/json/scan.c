@@ -1,32 +1,7 @@
 #include "message/json/scan.h"
 
-#include <weir/host/json.h>
-
 #define LONE_SURROGATE "a \\u escape is half of a surrogate pair"
 #define MORE_AFTER_END "there is more after the end of the document"
-
-/* ---- Memory. YAJL checks none of its allocations, so one that fails jumps out of it. ---- */
-
-static void *allocate(void *context, size_t size) {
-    json_run *run = context;
-    size_t *block = weir_arena_allocate(run->arena, sizeof size + size);
-    if (!block) {
-        longjmp(*run->out_of_memory, 1);
-    }
-    *block = size;
-    return block + 1;
-}
-
-static void *reallocate(void *context, void *old, size_t size) {
-    void *block = allocate(context, size);
-    size_t old_size = old ? ((const size_t *)old)[-1] : 0;
-    return old ? memcpy(block, old, old_size < size ? old_size : size) : block;
-}
-
-static void release(void *context, void *block) {
-    (void)context;
-    (void)block;
-}
 
 /* ---- What YAJL lets through ---- */
 
@@ -141,7 +116,7 @@ static bool finish(json_run *run) {
 static bool feed(json_run *run, size_t from) {
     const text_window *window = run->window;
     if (!run->parser) {
-        yajl_alloc_funcs memory = {allocate, reallocate, release, run};
+        yajl_alloc_funcs memory = weir_json_allocator(&run->memory);
         run->parser = yajl_alloc(run->callbacks, &memory, run);
         yajl_config(run->parser, yajl_dont_validate_strings, 1); /* the window did, and better */
     }
@@ -156,13 +131,13 @@ static bool feed(json_run *run, size_t from) {
 bool weir_json_feed(json_run *run, size_t from, weir_error *error) {
     jmp_buf out_of_memory;
     run->error = error;
-    run->out_of_memory = &out_of_memory;
+    run->memory = (weir_json_memory){run->arena, &out_of_memory};
     bool ok;
     if (setjmp(out_of_memory) == 0) {
         ok = feed(run, from);
     } else {
         ok = weir_fail_memory(error);
     }
-    run->out_of_memory = NULL;
+    run->memory.exhausted = NULL;
     return ok;
 }

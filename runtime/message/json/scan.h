@@ -6,7 +6,7 @@
 #include "message/json/json.h"
 #include "message/text.h"
 
-#include <setjmp.h>
+#include <weir/host/json.h>
 #include <yajl/yajl_parse.h>
 
 /* The callbacks get a pointer to this, so it comes first in their own state. Set the first three
@@ -21,7 +21,7 @@ typedef struct json_run {
     const char *end;   /* of the last token */
     size_t end_offset; /* the same between pieces */
     size_t depth;
-    jmp_buf *out_of_memory;
+    weir_json_memory memory;
 } json_run;
 
 /* Parses the window's text from an offset in the document on. */

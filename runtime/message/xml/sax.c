@@ -1,10 +1,9 @@
 #include "message/xml/sax.h"
 
-#include "base/xml_library.h"
 #include "message/xml/xml.h"
 
 #include <libxml/SAX2.h>
-#include <pthread.h>
+#include <weir/host/xml.h>
 
 enum {
     /* HUGE lifts libxml2's limits of 10 MB and 256 levels, in whose place Weir has its own. */
@@ -126,8 +125,9 @@ static bool has_oversized_tag(weir_span text) {
 }
 
 static xmlParserCtxtPtr new_parser(sax_run *run, const xmlSAXHandler *handlers) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_up_xml_library);
+    if (!weir_xml_prepare_thread()) {
+        return NULL;
+    }
     xmlSAXHandler all = *handlers;
     all.initialized = XML_SAX2_MAGIC;
     all.serror = on_error;

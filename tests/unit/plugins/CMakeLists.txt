@@ -8,6 +8,7 @@ add_library(plugin_sources OBJECT
     ${PROJECT_SOURCE_DIR}/app/templates/node/node.c
     ${PROJECT_SOURCE_DIR}/app/templates/node/node_test.c
     ${PROJECT_SOURCE_DIR}/samples/c-plugin/luhn.c
+    ${PROJECT_SOURCE_DIR}/tests/system/plugins/failing_allocator.c
     ${PROJECT_SOURCE_DIR}/tests/system/plugins/held_sync.c
     ${PROJECT_SOURCE_DIR}/tests/system/plugins/words.c)
 target_link_libraries(plugin_sources PRIVATE weir_harness PkgConfig::check)
