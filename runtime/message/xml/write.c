@@ -38,9 +38,9 @@ static void write_value(writer *self, const tree_node *node) {
 
 /* Texts that meet where an element was removed must not form "]]>", nor one line end of two. */
 static void keep_apart(weir_buffer *output, weir_span next) {
-    char *last = output->length > 0 ? &output->data[output->length - 1] : NULL;
+    const char *last = output->length > 0 ? &output->data[output->length - 1] : NULL;
     if (last && *last == '\r' && weir_span_skip(&next, "\n")) {
-        *last = '\n';
+        weir_buffer_append_byte(output, '\n');
     } else if (last && *last == ']' &&
                (weir_span_skip(&next, ">") || weir_span_skip(&next, "]>"))) {
         output->length--;

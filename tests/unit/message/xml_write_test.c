@@ -53,6 +53,14 @@ START_TEST(texts_that_meet_at_a_removal_stay_well_formed) {
 }
 END_TEST
 
+START_TEST(line_ends_that_meet_at_a_removal_are_all_kept) {
+    load_xml("<r>x\r\r<a/>\n</r>");
+    drop("Root.XML.r.a");
+    load_bytes("XML", saved_body(), 0);
+    assert_text("Root.XML.r", "x\n\n\n");
+}
+END_TEST
+
 START_TEST(bytes_are_written_as_hexadecimal_and_numbers_read_as_text) {
     load_xml("<r/>");
     assert_ok(weir_field_set(target("Root.XML.r.a"), weir_bytes_value(WEIR_SPAN("\0<")), &error));
@@ -135,6 +143,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_leaf_keeps_its_spelling_when_an_attribute_changes);
     tcase_add_test(tests, text_stays_text);
     tcase_add_test(tests, texts_that_meet_at_a_removal_stay_well_formed);
+    tcase_add_test(tests, line_ends_that_meet_at_a_removal_are_all_kept);
     tcase_add_test(tests, bytes_are_written_as_hexadecimal_and_numbers_read_as_text);
     tcase_add_test(tests, new_names_join_the_documents_namespaces);
     tcase_add_test(tests, a_new_attribute_never_rebinds_a_prefix_in_use);
