@@ -23,18 +23,8 @@ static bool is_opaque_body(const weir_path *path) {
     return is_whole_body(path) && path->under_root.domain->is_opaque;
 }
 
-bool weir_path_check_appendable(const weir_path *path, weir_error *error) {
+static bool check_no_final_position(const weir_path *path, weir_error *error) {
     const path_step *last = path->steps;
-    bool is_inside = last != NULL;
-    if (last && path->tree == weir_message_root) {
-        is_inside = path->under_root.kind == ROOT_BODY && (last->next || is_opaque_body(path));
-    }
-    if (!is_inside) {
-        return weir_fail(error, WEIR_ERROR_PATH,
-                         "a field cannot be added at %s: name one inside a body, Local or "
-                         "Environment, such as Root.XML.Order.Data",
-                         path->text);
-    }
     while (last->next) {
         last = last->next;
     }
@@ -42,6 +32,21 @@ bool weir_path_check_appendable(const weir_path *path, weir_error *error) {
            weir_fail(error, WEIR_ERROR_PATH,
                      "%s cannot end in a position: a new field follows the last of its name",
                      path->text);
+}
+
+bool weir_path_check_appendable(const weir_path *path, weir_error *error) {
+    const path_step *first = path->steps;
+    bool is_inside = first != NULL;
+    if (first && path->tree == weir_message_root) {
+        is_inside = path->under_root.kind == ROOT_BODY && (first->next || is_opaque_body(path));
+    }
+    if (!is_inside) {
+        return weir_fail(error, WEIR_ERROR_PATH,
+                         "a field cannot be added at %s: name one inside a body, Local or "
+                         "Environment, such as Root.XML.Order.Data",
+                         path->text);
+    }
+    return check_no_final_position(path, error);
 }
 
 bool weir_path_find(const weir_path *path, weir_message *message, weir_field *field,
@@ -96,8 +101,10 @@ bool weir_path_check_assignable(const weir_path *path, weir_error *error) {
     if (domain && domain->is_opaque) {
         return weir_fail(error, WEIR_ERROR_PATH, "%s holds bytes, and not fields", path->text);
     }
-    return (domain && is_whole_body(path) && !domain->has_markup) ||
-           weir_path_check_appendable(path, error);
+    if (domain && is_whole_body(path) && !domain->has_markup) {
+        return check_no_final_position(path, error);
+    }
+    return weir_path_check_appendable(path, error);
 }
 
 static bool append_copy(weir_field parent, written_name name, weir_field source,

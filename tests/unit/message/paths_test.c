@@ -76,10 +76,20 @@ START_TEST(a_parent_is_created_only_at_the_next_position) {
 }
 END_TEST
 
+START_TEST(an_item_of_the_body_is_not_taken_for_the_whole) {
+    load_bytes("JSON", WEIR_SPAN("[1,2]"), 0);
+    assert_fails(weir_path_assign(compile("Root.JSON[2]"), message, at("Root.JSON[1]"), &error),
+                 "Root.JSON[2] cannot end in a position");
+    assert_fails(weir_path_check_assignable(compile("Root.CSV[1]"), &error), "end in a position");
+    assert_body("[1,2]");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     use_message_fixture(tests);
     tcase_add_loop_test(tests, a_malformed_path_says_why, 0, WEIR_COUNT(malformed));
     tcase_add_loop_test(tests, only_some_locations_take_a_new_field, 0, WEIR_COUNT(locations));
     tcase_add_test(tests, steps_take_every_spelling);
     tcase_add_test(tests, a_parent_is_created_only_at_the_next_position);
+    tcase_add_test(tests, an_item_of_the_body_is_not_taken_for_the_whole);
 }
