@@ -71,8 +71,9 @@ static bool try_assign(const weir_path *path, weir_message *fork) {
         return false;
     }
     require(weir_path_find(path, fork, &found, &error));
-    if (weir_field_value(found).kind == WEIR_VALUE_NONE) { /* a CSV row takes it as a cell */
-        require(weir_field_child(found, WEIR_SPAN("Value"), &found, &error));
+    /* A CSV body or row takes it as its one cell. */
+    while (weir_field_value(found).kind == WEIR_VALUE_NONE) {
+        require(weir_field_first_child(found, &found, &error) && weir_field_exists(found));
     }
     require(weir_field_value(found).kind == WEIR_VALUE_TEXT);
     require_same(weir_field_value(found).span, WEIR_SPAN("new"));
