@@ -166,7 +166,7 @@ void load_flow_file(project_loader *loader, const char *path) {
     fingerprint_begin(loader);
     weir_binder binder = document_binder(loader, &file);
     const weir_element *root = variables_fill_in(loader, &binder, file.root);
-    if (!root) {
+    if (!root || !weir_buffer_reserve(&loader->flows, sizeof(weir_flow *))) {
         return;
     }
     weir_flow_options options = read_options(loader, &file, &binder, root);

@@ -213,7 +213,8 @@ static void add_forwarder(project_loader *loader, const weir_resource *connectio
         .hidden_prefix = loader->hidden_prefix,
     };
     loader->flows.failed |= !options.name;
-    weir_flow *flow = options.name ? weir_flow_new(&options, &binder) : NULL;
+    bool has_room = weir_buffer_reserve(&loader->flows, sizeof(weir_flow *)) != NULL;
+    weir_flow *flow = has_room ? weir_flow_new(&options, &binder) : NULL;
     if (flow) {
         check_flow_name(loader, &options);
         weir_flow_add_node(flow, &weir_forwarder_type, &node);
