@@ -46,6 +46,12 @@ static bool is_csv_top(weir_field field) {
            field_node(field)->kind == NODE_TOP;
 }
 
+bool weir_array_check_position(weir_field field, size_t position, weir_error *error) {
+    return position == 0 || !is_csv_top(field) ||
+           weir_fail_at(field, error, WEIR_ERROR_PATH,
+                        "a position must follow Row, as in Root.CSV.Row[%zu]", position);
+}
+
 static bool check_may_be_array(weir_field field, weir_error *error) {
     const tree_node *node = field_is_node(field) ? field_node(field) : NULL;
     bool may = node && (node->domain == DOMAIN_JSON ||

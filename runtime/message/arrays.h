@@ -11,6 +11,9 @@ bool weir_array_has_positions(weir_field field);
  * is the field itself. */
 weir_field weir_array_item(weir_field field, size_t position);
 
+/* Refuses a position straight after a CSV document, which looks as if it chose a row. */
+bool weir_array_check_position(weir_field field, size_t position, weir_error *error);
+
 /* weir_field_append_item(), for a name with prefixes of its own. */
 bool weir_array_append(weir_field parent, written_name name, weir_field *child, weir_error *error);
 

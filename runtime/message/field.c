@@ -28,7 +28,7 @@ static bool find_in_header(weir_field parent, weir_span name, size_t position, w
         ok = weir_mqmd_child(parent.message, name, &found, error);
     }
     *child = weir_array_item(found, position);
-    return ok;
+    return ok && weir_array_check_position(found, position, error);
 }
 
 /* A transport header may have been found in another letter case than its namesakes have. */
@@ -43,7 +43,7 @@ static inline bool find(weir_field parent, written_name name, size_t position, w
     *child = WEIR_NO_FIELD;
     if (names_items(name.text)) {
         *child = weir_array_item(parent, position);
-        return true;
+        return weir_array_check_position(parent, position, error);
     }
     if (!field_is_node(parent)) {
         return !parent.message || find_in_header(parent, name.text, position, child, error);

@@ -84,6 +84,17 @@ START_TEST(an_error_gives_its_line_and_column) {
 }
 END_TEST
 
+START_TEST(a_position_after_the_body_is_not_taken_for_a_row) {
+    load_csv("a,b\n1,2\n3,4\n");
+    const char *cause = "Root.CSV: a position must follow Row, as in Root.CSV.Row[2]";
+    weir_field row;
+    assert_fails(try_find("Root.CSV[2].a"), cause);
+    assert_fails(weir_field_ensure_at(at("Root"), WEIR_SPAN("CSV"), 2, &row, &error), cause);
+    assert_fails(weir_field_ensure_at(at("Root.CSV"), WEIR_ITEMS, 2, &row, &error), cause);
+    assert_body("a,b\n1,2\n3,4\n");
+}
+END_TEST
+
 START_TEST(width_is_limited) {
     load_csv(repeated("a,", 16384));
     assert_fails(try_find("Root.CSV"), "more than 16384 cells");
@@ -106,6 +117,7 @@ void add_tests(TCase *tests) {
                         WEIR_COUNT(alike));
     tcase_add_loop_test(tests, cells_are_read_as_they_are, 0, WEIR_COUNT(readings));
     tcase_add_loop_test(tests, an_error_gives_its_line_and_column, 0, WEIR_COUNT(malformed));
+    tcase_add_test(tests, a_position_after_the_body_is_not_taken_for_a_row);
     tcase_add_test(tests, width_is_limited);
     tcase_add_test(tests, an_encoding_is_kept);
 }
