@@ -50,7 +50,7 @@ static bool read_more(message_source *source, weir_error *error) {
         return weir_fail_reason(error, WEIR_MQRC_MSG_TOO_BIG_FOR_Q_MGR,
                                 "%s has a message longer than 100 MiB", source->name);
     }
-    char *end = weir_allocated(weir_buffer_reserve(pending, READ_SIZE), error);
+    char *end = weir_buffer_make_room(pending, READ_SIZE, error);
     if (!end) {
         return false;
     }

@@ -16,7 +16,7 @@ enum {
 /* By its descriptor, since /dev/stdin cannot be opened if it is a socket or another user's pipe. */
 static bool read_standard_input(weir_buffer *bytes, weir_error *error) {
     while (bytes->length <= LARGEST_SCRIPT) {
-        char *end = weir_allocated(weir_buffer_reserve(bytes, READ_SIZE), error);
+        char *end = weir_buffer_make_room(bytes, READ_SIZE, error);
         if (!end) {
             return false;
         }

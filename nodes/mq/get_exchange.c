@@ -8,7 +8,7 @@ static weir_exchange describe(const weir_queue *queue, weir_buffer *items) {
 static bool add_member(weir_adapter_block *block, weir_span items, weir_error *error) {
     weir_envelope member;
     if (!weir_items_read_envelope(items, &member, error) ||
-        !weir_allocated(weir_buffer_reserve(&block->members, sizeof member), error)) {
+        !weir_buffer_make_room(&block->members, sizeof member, error)) {
         weir_envelope_release(&member);
         return false;
     }

@@ -48,7 +48,7 @@ static weir_envelope *members_of(const weir_buffer *members, size_t *count) {
 /* Appends the next message to the members. `*got` is it, or NULL. */
 static bool get_member(weir_queue *queue, const weir_get_options *options, weir_buffer *members,
                        const weir_envelope **got, weir_error *error) {
-    weir_envelope *room = weir_allocated(weir_buffer_reserve(members, sizeof *room), error);
+    weir_envelope *room = weir_buffer_make_room(members, sizeof *room, error);
     size_t count = 0;
     bool ok = room && weir_queue_get(queue, options, room, 1, &count, error);
     members->length += count * sizeof *room;

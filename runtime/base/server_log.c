@@ -164,8 +164,8 @@ weir_log *weir_server_log_open(const weir_server_log_options *options, weir_erro
     self->outlet.descriptor = options->descriptor;
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->work, NULL);
-    if (!weir_allocated(weir_buffer_reserve(&self->line, RESERVED), error) ||
-        !weir_allocated(weir_buffer_reserve(&self->outlet.backlog, RESERVED), error) ||
+    if (!weir_buffer_make_room(&self->line, RESERVED, error) ||
+        !weir_buffer_make_room(&self->outlet.backlog, RESERVED, error) ||
         !weir_thread_start(&self->thread, "weir-log", run_thread, self, error)) {
         free_log(self);
         return NULL;

@@ -31,7 +31,7 @@ static weir_queue *open_waiting(forwarder *self, const weir_route *route, weir_e
     };
     detour added = {0};
     memcpy(added.cluster_queue, route->name, sizeof added.cluster_queue);
-    if (weir_allocated(weir_buffer_reserve(&self->detours, sizeof added), error) &&
+    if (weir_buffer_make_room(&self->detours, sizeof added, error) &&
         (added.waiting = weir_queue_open(self->local, &options, error))) {
         weir_buffer_append(&self->detours, &added, sizeof added);
     }

@@ -27,7 +27,7 @@ bool parcel_unlabel(weir_envelope *envelope, weir_error *error) {
  * turn, like any other for a queue that does not exist. */
 static bool take(forwarder *self, const weir_get_options *options, int64_t position, size_t *size,
                  weir_error *error) {
-    parcel *next = weir_allocated(weir_buffer_reserve(&self->parcels, sizeof *next), error);
+    parcel *next = weir_buffer_make_room(&self->parcels, sizeof *next, error);
     if (!next) {
         return false;
     }

@@ -144,7 +144,7 @@ void brokers_close(worker *self) {
 bool broker_begin_use(weir_context *context, weir_error *error) {
     broker_session *used = context->broker;
     weir_savepoint now = weir_session_savepoint(used->session);
-    if (!weir_allocated(weir_buffer_reserve(&used->savepoints, sizeof now), error) ||
+    if (!weir_buffer_make_room(&used->savepoints, sizeof now, error) ||
         !weir_context_add_effect(context, &used->effect, error)) {
         return false;
     }

@@ -10,7 +10,7 @@ static weir_message *message_at(const worker *self, size_t index) {
 
 weir_message *weir_context_add_message(weir_context *context, weir_error *error) {
     worker *self = context->worker;
-    if (!weir_allocated(weir_buffer_reserve(&self->messages, sizeof(weir_message *)), error)) {
+    if (!weir_buffer_make_room(&self->messages, sizeof(weir_message *), error)) {
         return NULL;
     }
     weir_message *message = weir_message_new(self->workspace, error);

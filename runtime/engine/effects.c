@@ -7,7 +7,7 @@ static weir_effect *effect_at(const worker *self, size_t index) {
 
 bool weir_context_add_effect(weir_context *context, weir_effect *effect, weir_error *error) {
     weir_buffer *effects = &context->worker->effects;
-    if (!weir_allocated(weir_buffer_reserve(effects, sizeof(weir_effect *)), error)) {
+    if (!weir_buffer_make_room(effects, sizeof(weir_effect *), error)) {
         return false;
     }
     effect->context = context;

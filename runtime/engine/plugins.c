@@ -48,7 +48,7 @@ static bool check_whole(const char *file, weir_error *error) {
 /* Every symbol is bound now, so that a missing one stops the load and never a message. */
 static void *open_shared(weir_registry *registry, const char *file, weir_error *error) {
     if (!check_whole(file, error) ||
-        !weir_allocated(weir_buffer_reserve(&registry->libraries, sizeof(void *)), error)) {
+        !weir_buffer_make_room(&registry->libraries, sizeof(void *), error)) {
         return NULL;
     }
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);

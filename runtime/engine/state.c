@@ -212,8 +212,7 @@ static bool unpack(const weir_context *context, const weir_envelope *record, wei
 
 /* What a timer takes must become dead letters if its flow fails for good. */
 static bool note_taken(worker *self, const weir_kept *kept, weir_error *error) {
-    weir_envelope *letter =
-        weir_allocated(weir_buffer_reserve(&self->taken, sizeof *letter), error);
+    weir_envelope *letter = weir_buffer_make_room(&self->taken, sizeof *letter, error);
     self->taken.length += letter ? sizeof *letter : 0;
     return letter && kept_to_letter(kept, letter, error);
 }

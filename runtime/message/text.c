@@ -114,7 +114,7 @@ static bool fetch(text_window *window, size_t wanted, weir_error *error) {
     }
     bool ok = true;
     for (size_t count = 1; ok && count > 0 && fetched->length - text_length <= wanted;) {
-        char *room = weir_allocated(weir_buffer_reserve(fetched, TEXT_PIECE_SIZE), error);
+        char *room = weir_buffer_make_room(fetched, TEXT_PIECE_SIZE, error);
         ok = room && window->source->read(window->source, room, TEXT_PIECE_SIZE, &count, error);
         fetched->length += ok ? count : 0;
     }

@@ -111,7 +111,7 @@ def sweep(starved, scenario, failures, sample):
         starved.plan(number, failures if number else 0)
         try:
             scenario()
-        except (AssertionError, subprocess.TimeoutExpired) as fault:
+        except (AssertionError, TimeoutError, subprocess.TimeoutExpired) as fault:
             return f"{starved.take_reports()}{fault}\n"
         finally:
             starved.kill_leftovers()

@@ -185,7 +185,7 @@ static bool fetch_pieces(fetcher *self, size_t index, bool *is_null) {
     weir_buffer *value = &session->scratch;
     weir_buffer_clear(value);
     for (size_t room = FIRST_PIECE;;) {
-        char *end = weir_allocated(weir_buffer_reserve(value, room + 1), &session->error);
+        char *end = weir_buffer_make_room(value, room + 1, &session->error);
         SQLLEN left = 0;
         if (!end || !check_statement(session, handle,
                                      SQLGetData(handle, (SQLUSMALLINT)(index + 1),

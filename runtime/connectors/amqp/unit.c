@@ -8,7 +8,7 @@ static amqp_step *step_at(const amqp_session *session, size_t index) {
 }
 
 bool unit_reserve(amqp_session *session, weir_error *error) {
-    return weir_allocated(weir_buffer_reserve(&session->unit, sizeof(amqp_step)), error);
+    return weir_buffer_make_room(&session->unit, sizeof(amqp_step), error);
 }
 
 void unit_add(amqp_session *session, amqp_step step) {

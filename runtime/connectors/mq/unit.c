@@ -31,7 +31,7 @@ static bool is_unsafe_put(const mq_step *step) {
 }
 
 bool mq_unit_reserve(mq_session *session, weir_error *error) {
-    return weir_allocated(weir_buffer_reserve(&session->steps, sizeof(mq_step)), error);
+    return weir_buffer_make_room(&session->steps, sizeof(mq_step), error);
 }
 
 void mq_unit_add(mq_session *session, const mq_step *step) {

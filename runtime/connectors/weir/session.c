@@ -190,12 +190,12 @@ static bool hold(const peer_queue *queue, const weir_put_options *options, weir_
     size_t start = self->items.length;
     weir_transfer_write_item(&self->items, &item);
     if (!weir_buffer_check(&self->items, error) ||
-        !weir_allocated(weir_buffer_reserve(&self->starts, sizeof start), error) ||
+        !weir_buffer_make_room(&self->starts, sizeof start, error) ||
         (self->items.length > LARGEST_UNIT &&
          !weir_fail_reason(error, WEIR_MQRC_SYNCPOINT_LIMIT_REACHED,
                            "one unit of work can send 160 MiB to another Weir"))) {
         self->items.length = start;
-        self->items.failed = self->starts.failed = false;
+        self->items.failed = false;
         return false;
     }
     weir_buffer_append(&self->starts, &start, sizeof start);

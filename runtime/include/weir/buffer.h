@@ -24,6 +24,16 @@ static inline char *weir_buffer_reserve(weir_buffer *buffer, size_t extra) {
     return weir_buffer_grow(buffer, extra);
 }
 
+/* The same, but a failure is reported here and does not mark the buffer, which can be used on. */
+static inline void *weir_buffer_make_room(weir_buffer *buffer, size_t extra, weir_error *error) {
+    bool had_failed = buffer->failed;
+    char *end = weir_buffer_reserve(buffer, extra);
+    if (end == NULL) {
+        buffer->failed = had_failed;
+    }
+    return weir_allocated(end, error);
+}
+
 static inline void weir_buffer_append(weir_buffer *buffer, const void *data, size_t length) {
     char *end = weir_buffer_reserve(buffer, length);
     if (end != NULL && length > 0) {

@@ -37,11 +37,7 @@ bool unit_reserve(embedded_session *session, size_t put_size, weir_error *error)
         return weir_fail_reason(error, WEIR_MQRC_SYNCPOINT_LIMIT_REACHED,
                                 "one unit of work can hold %d messages and 1 GiB", MOST_OPERATIONS);
     }
-    if (!weir_buffer_reserve(&session->operations, sizeof(operation))) {
-        session->operations.failed = false;
-        return weir_fail_memory(error);
-    }
-    return true;
+    return weir_buffer_make_room(&session->operations, sizeof(operation), error) != NULL;
 }
 
 static size_t find_origin(const embedded_session *session, const weir_blob *body) {

@@ -28,6 +28,16 @@ START_TEST(a_buffer_remembers_that_it_failed) {
 }
 END_TEST
 
+START_TEST(a_buffer_is_used_on_after_room_is_refused) {
+    weir_buffer buffer = {0};
+    assert_fails(weir_buffer_make_room(&buffer, SIZE_MAX / 2, &error) != NULL, "out of memory");
+    weir_buffer_append_text(&buffer, "kept");
+    assert_ok(weir_buffer_check(&buffer, &error));
+    assert_span(weir_buffer_span(&buffer), "kept");
+    weir_buffer_free(&buffer);
+}
+END_TEST
+
 START_TEST(an_arena_aligns_blocks_and_lets_go_of_a_large_use) {
     weir_arena arena = {0};
     const char *first = weir_arena_copy(&arena, WEIR_SPAN("odd"));
@@ -56,6 +66,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_buffer_grows_to_fit_formatted_text);
     tcase_add_test(tests, a_buffer_remembers_that_it_failed);
+    tcase_add_test(tests, a_buffer_is_used_on_after_room_is_refused);
     tcase_add_test(tests, an_arena_aligns_blocks_and_lets_go_of_a_large_use);
     tcase_add_test(tests, a_blob_lives_until_its_last_release);
 }
