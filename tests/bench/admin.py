@@ -3,16 +3,15 @@
 import contextlib
 import http.client
 import json
-import re
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from deploy import CIRCLE, Site
+from deploy import CIRCLE, write_circle
+from servers import Site
 
 JOBS = ["admin-paging", "admin-rest"]
 
@@ -44,20 +43,9 @@ class Client:
 
 @contextlib.contextmanager
 def serving(site: Site) -> Iterator[Client]:
-    with subprocess.Popen([site.weir, "run", site.project, "--http", "0"], env=site.environment,
-                          stderr=subprocess.PIPE, text=True) as server:
-        try:
-            log = ""
-            for line in server.stderr or ():
-                log += line
-                if "ready" in line:
-                    break
-            address = re.search(r"http://[\d.]+:(\d+)", log) or sys.exit(log)
-            token = Path(site.environment["WEIR_DATA"], "admin.token").read_text().strip()
-            yield Client(int(address[1]), token)
-        finally:
-            server.terminate()
-            server.communicate()
+    with site.running(site.project, "--http", "0") as server:
+        token = (site.store / "admin.token").read_text().strip()
+        yield Client(int(server.url.rpartition(":")[2]), token)
 
 
 def body_of(number: int) -> str:
@@ -118,7 +106,7 @@ def measure_paging(site: Site, rounds: int) -> None:
 
 def measure_rest(site: Site, rounds: int) -> None:
     site("mqsc", given="DEFINE QLOCAL(Q)")
-    site.write_circle("circle", 0)
+    write_circle(site, "circle", 0)
     bodies = [body_of(number).ljust(1024) for number in range(MESSAGES)]
     rates = []
     with serving(site) as client:

@@ -31,19 +31,10 @@ import http_request
 import large
 import mq_connector
 import mqi
+import peers
 import tracing
-from orders import Order, make_orders
-
-FLOWS = Path(__file__).parent / "flows"
-
-JOBS: dict[str, Callable[[Order], str]] = {
-    "pass-through": lambda order: order.xml,
-    "xml-route": lambda order: order.xml,
-    "xml-transform": lambda order: order.transformed,
-    "json-transform": lambda order: order.transformed_json,
-    "lua-node": lambda order: order.transformed,
-    "mqget-enrich": lambda order: order.enriched,
-}
+from orders import FLOW_JOBS, Order, make_orders
+from servers import FLOWS
 
 
 @dataclass
@@ -94,7 +85,7 @@ class Bench:
         self.timed(job, self.command("run", "run", flow, "--until-idle"))
         output = self.folder / "output.txt"
         self.timed("weir get --all", self.command("run", "get", "OUT", "--all", "--lines"), output)
-        if output.read_text().splitlines() != [JOBS[job](order) for order in self.orders]:
+        if output.read_text().splitlines() != list(map(FLOW_JOBS[job].expected, self.orders)):
             sys.exit(f"{job}: the output is wrong")
         shutil.rmtree(self.folder / "run")
 
@@ -102,7 +93,7 @@ class Bench:
         size = statistics.mean(len(order.xml) for order in self.orders)
         print(f"{len(self.orders):,} persistent orders of {size:,.0f} bytes, in messages a second")
         print(f"{'':18}{'median':>10}{'lowest':>10}{'highest':>10}")
-        for name in sorted(self.rates, key=lambda name: name not in JOBS):
+        for name in sorted(self.rates, key=lambda name: name not in FLOW_JOBS):
             rates = self.rates[name]
             figures = statistics.median(rates), min(rates), max(rates)
             print(f"{name:18}" + "".join(f"{figure:>10,.0f}" for figure in figures))
@@ -122,7 +113,7 @@ def main() -> None:
     modules = [large, collect, mqi, http_input, http_request, files, database, deploy, admin,
                amqp_flow, mq_connector, cluster, flow_tests, tracing]
     other_jobs = {job: module.run for module in modules for job in module.JOBS}
-    all_jobs = [*JOBS, *other_jobs]
+    all_jobs = [*FLOW_JOBS, *other_jobs]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--weir", type=Path, required=True, help="the program to measure")
     parser.add_argument("--scratch", required=True, help="a folder on the disk to measure")
@@ -130,11 +121,17 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=4, help="lines in each order")
     parser.add_argument("--rounds", type=int, default=3, help="runs of each job, interleaved")
     parser.add_argument("--job", action="append", choices=all_jobs, help="run only this job")
+    parser.add_argument("--peers", nargs="*", choices=peers.GROUPS, metavar="GROUP",
+                        help=f"compare with peers instead, in all or some of {list(peers.GROUPS)}")
     options = parser.parse_args()
     jobs = options.job or all_jobs
-    flow_jobs = [job for job in jobs if job in JOBS]
+    flow_jobs = [job for job in jobs if job in FLOW_JOBS]
 
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        if options.peers is not None:
+            peers.run(options.weir.resolve(), Path(folder).resolve(), options.rounds,
+                      options.messages, options.peers)
+            return
         if flow_jobs:
             bench = Bench(options.weir, Path(folder), make_orders(options.messages, options.lines))
             bench.make_backlogs(flow_jobs)

@@ -1,21 +1,18 @@
 """What a deploy does to running flows, how fast many flows load, and what counting costs."""
 
-import contextlib
 import json
-import os
 import re
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from orders import make_orders
+from servers import FLOWS, Site
 
 JOBS = ["deploy-pause", "deploy-many", "counters"]
 
-FLOWS = Path(__file__).parent / "flows"
 DEPLOYS = 20
 MANY = 500
 BACKLOG = 100_000
@@ -35,42 +32,19 @@ CIRCLE = """<flow>
 </flow>"""
 
 
-class Site:
-    def __init__(self, weir: Path, folder: Path) -> None:
-        self.weir = weir
-        self.project = folder / "project"
-        self.project.mkdir(parents=True)
-        self.environment = {**os.environ, "WEIR_DATA": str(folder / "store")}
-
-    def __call__(self, *arguments: str | Path, given: str = "") -> str:
-        return subprocess.run([self.weir, *arguments], input=given, env=self.environment, text=True,
-                              check=True, stdout=subprocess.PIPE).stdout
-
-    @contextlib.contextmanager
-    def running(self, *arguments: Path) -> Iterator[None]:
-        with subprocess.Popen([self.weir, "run", *arguments], env=self.environment,
-                              stderr=subprocess.PIPE, text=True) as server:
-            try:
-                if not any("ready" in line for line in server.stderr or ()):
-                    sys.exit("the server did not start")
-                yield
-            finally:
-                server.terminate()
-                server.communicate()
-
-    def write_circle(self, name: str, version: int) -> None:
-        (self.project / f"{name}.flow.xml").write_text(CIRCLE.format(queue=name, version=version))
+def write_circle(site: Site, name: str, version: int) -> None:
+    (site.project / f"{name}.flow.xml").write_text(CIRCLE.format(queue=name, version=version))
 
 
 def longest_laps(site: Site, deploys: bool) -> list[float]:
     """In milliseconds, for the changed flow and the other."""
     names = ["changed", "other"]
     for name in names:
-        site.write_circle(name, 0)
+        write_circle(site, name, 0)
         site("put", name, "--create", given="x")
     with site.running(site.project):
         for version in range(1, DEPLOYS + 1):
-            site.write_circle("changed", version)
+            write_circle(site, "changed", version)
             outcome = json.loads(site("deploy", site.project, "--json",
                                       *([] if deploys else ["--dry-run"])))
             if (outcome["changed"], outcome["unchanged"]) != (["changed"], ["other"]):

@@ -5,18 +5,17 @@ process's peak. Every answer is checked.
 """
 
 import os
-import re
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from servers import FLOWS, Site
+
 JOBS = ["siblings", "split-stream"]
 
-FLOWS = Path(__file__).parent / "flows"
 MIB = 1024 * 1024
 LARGEST_BODY = 100 * MIB
 
@@ -49,36 +48,28 @@ FORMATS = [
 ]
 
 
-def measure(job: str, weir: Path, store: Path, form: Format, count: int) -> tuple[float, float]:
+def measure(job: str, weir: Path, folder: Path, form: Format, count: int) -> tuple[float, float]:
     """The seconds, and the peak in MiB beyond the body."""
-    environment = {**os.environ, "WEIR_DATA": str(store), "DOMAIN": form.domain, "PARTS": form.path}
-    body = form.body(count).encode()
-    subprocess.run([weir, "put", "IN", "--create"], input=body, env=environment, check=True)
+    site = Site(weir, folder, DOMAIN=form.domain, PARTS=form.path)
+    body = form.body(count)
+    site("put", "IN", "--create", given=body)
     os.sync()
     start = time.perf_counter()
-    with subprocess.Popen([weir, "run", FLOWS / f"{job}.flow.xml"], env=environment,
-                          stderr=subprocess.PIPE, text=True) as server:
-        try:
-            if not any("ready" in line for line in server.stderr or ()):
-                sys.exit(f"{job}: the server did not start")
-            answer = subprocess.check_output([weir, "get", "OUT", "--wait", "120s"], text=True,
-                                             env=environment)
-            seconds = time.perf_counter() - start
-            status = Path(f"/proc/{server.pid}/status").read_text()
-        finally:
-            server.terminate()
-    shutil.rmtree(store)
+    with site.running(FLOWS / f"{job}.flow.xml") as server:
+        answer = site("get", "OUT", "--wait", "120s")
+        seconds = time.perf_counter() - start
+        peak = server.mebibytes("VmHWM")
+    shutil.rmtree(folder)
     if answer.strip() != (f"{2 * count} {6 * count}" if job == "siblings" else str(count)):
         sys.exit(f"{job}: the output for {form.domain} is wrong")
-    [peak] = re.findall(r"VmHWM:\s*(\d+) kB", status)
-    return seconds, (int(peak) * 1024 - len(body)) / MIB
+    return seconds, peak - len(body) / MIB
 
 
-def run(job: str, weir: Path, store: Path, rounds: int) -> None:
+def run(job: str, weir: Path, folder: Path, rounds: int) -> None:
     print(f"\n{job:18}{'lines':>10}{'seconds':>10}{'lines/s':>12}{'MiB beyond body':>18}")
     for form in FORMATS:
         for count in [100_000, 1_000_000] if job == "siblings" else [form.most_lines]:
-            runs = [measure(job, weir, store, form, count) for _ in range(rounds)]
+            runs = [measure(job, weir, folder, form, count) for _ in range(rounds)]
             seconds = statistics.median(seconds for seconds, _ in runs)
             peak = max(peak for _, peak in runs)
             print(f"{form.domain:18}{count:>10,}{seconds:>10.3f}{count / seconds:>12,.0f}"

@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+from servers import Site
+
 JOBS = ["mq-connector"]
 
 # Instances or programs, bytes in a body, and messages.
@@ -62,12 +64,6 @@ def run(job: str, weir: Path, folder: Path, rounds: int) -> None:
     near.mkdir(parents=True)
     far.mkdir()
     (far / "weir.xml").write_text('<weir><queue name="IN"/><queue name="OUT"/></weir>')
-    with subprocess.Popen([weir, "run", far, "--data", far / "store"], stderr=subprocess.PIPE,
-                          text=True) as server:
-        try:
-            if not any("ready" in line for line in server.stderr or ()):
-                sys.exit(f"{job}: the server did not start")
-            measure(weir, near, far, rounds)
-        finally:
-            server.terminate()
+    with Site(weir, far).running(far):
+        measure(weir, near, far, rounds)
     shutil.rmtree(folder)

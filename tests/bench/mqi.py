@@ -1,24 +1,31 @@
-"""Runs the MQI benchmarks of mqi/, which are built beside `weir`, against a server of their own."""
+"""The MQI library: units of work from one client and from many, and gets on crowded queues."""
 
-import os
+import statistics
 import subprocess
-import sys
 from pathlib import Path
 
-JOBS = ["mqi-throughput", "mqi-selection"]
+from servers import Site
+
+JOBS = ["mqi-batches", "mqi-selection"]
 
 SETTINGS = Path(__file__).parent / "mqi"
+BATCH = 100
 
 
-def run(job: str, weir: Path, store: Path, rounds: int) -> None:
-    environment = {**os.environ, "WEIR_DATA": str(store)}
+def measure_batches(site: Site, rounds: int) -> None:
+    print(f"Persistent messages of 1 KiB a second, in units of work of {BATCH}")
+    for clients in 1, 16:
+        runs = [site.client("put-get", 64_000, clients, BATCH) for _ in range(rounds)]
+        puts, gets = map(statistics.median, zip(*runs))
+        print(f"{clients:2} clients: MQPUT {puts:,.0f}, MQGET {gets:,.0f}")
+
+
+def run(job: str, weir: Path, folder: Path, rounds: int) -> None:
+    site = Site(weir, folder)
     print(flush=True)
-    with subprocess.Popen([weir, "run", SETTINGS], env=environment, stderr=subprocess.PIPE,
-                          text=True) as server:
-        try:
-            if not any("ready" in line for line in server.stderr or ()):
-                sys.exit(f"{job}: the server did not start")
-            subprocess.run([weir.with_name("mqi_bench"), job, str(rounds)], env=environment,
-                           check=True)
-        finally:
-            server.terminate()
+    with site.running(SETTINGS):
+        if job == "mqi-batches":
+            measure_batches(site, rounds)
+        else:
+            subprocess.run([weir.with_name("mqi_bench"), "selection", str(rounds)],
+                           env=site.environment, check=True)

@@ -1,6 +1,7 @@
 """Generated orders for the benchmarks, and what each job must turn them into."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -31,6 +32,23 @@ class Order:
     @property
     def enriched(self) -> str:
         return self.xml.replace("</Order>", f"<Data>{self.customer}</Data></Order>")
+
+
+@dataclass(frozen=True)
+class FlowJob:
+    given: Callable[[Order], str]
+    expected: Callable[[Order], str]
+
+
+# Each is the flow of that name in flows/.
+FLOW_JOBS = {
+    "pass-through": FlowJob(lambda order: order.xml, lambda order: order.xml),
+    "xml-route": FlowJob(lambda order: order.xml, lambda order: order.xml),
+    "xml-transform": FlowJob(lambda order: order.xml, lambda order: order.transformed),
+    "json-transform": FlowJob(lambda order: order.json, lambda order: order.transformed_json),
+    "lua-node": FlowJob(lambda order: order.xml, lambda order: order.transformed),
+    "mqget-enrich": FlowJob(lambda order: order.xml, lambda order: order.enriched),
+}
 
 
 def make_order(number: int, line_count: int, chance: random.Random) -> Order:

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from deploy import FLOWS, Site
 from orders import make_orders
+from servers import FLOWS, Site
 
 JOBS = ["tracing"]
 

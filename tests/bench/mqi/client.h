@@ -2,12 +2,12 @@
 #ifndef WEIR_BENCH_MQI_CLIENT_H
 #define WEIR_BENCH_MQI_CLIENT_H
 
+#include "../timing.h"
+
 #include <cmqc.h>
-#include <stdbool.h>
 
 enum {
-    MOST_ROUNDS = 99,
-    LARGEST_BODY = 1024,
+    MOST_ROUNDS = 99
 };
 
 typedef struct client {
@@ -15,32 +15,20 @@ typedef struct client {
     MQHOBJ queue;
 } client;
 
-_Noreturn void give_up(const char *why);
-
-static inline void require(bool condition, const char *otherwise) {
-    if (!condition) {
-        give_up(otherwise);
-    }
-}
-
-double seconds(void);
-
-/* Sorts the figures. */
-double median(double *figures, int count);
-
 client client_open(const char *queue);
 void client_close(client *self);
 
-/* The body starts with the number. */
-void client_put(const client *self, MQMD *md, MQLONG options, long number, MQLONG length);
+void client_put(const client *self, MQMD *md, MQLONG options, const void *body, MQLONG length);
 
-/* Gives the number of a message that must be there, with that length. */
-long client_get(const client *self, MQMD *md, MQLONG options, MQLONG match, MQLONG length);
+/* A message must be there, with that length. */
+void client_get(const client *self, MQMD *md, MQLONG options, MQLONG match, void *body,
+                MQLONG length);
+
+long client_depth(const client *self);
 
 void client_commit(const client *self);
 void client_back_out(const client *self);
 
-void measure_throughput(int rounds);
 void measure_selection(int rounds);
 
 /* Moves every message from IN to OUT, each in a unit of work of its own. */

@@ -8,13 +8,10 @@ int main(int count, char **arguments) {
         relay();
         return EXIT_SUCCESS;
     }
-    require(count == 3, "usage: mqi_bench (mqi-throughput|mqi-selection ROUNDS | relay)");
+    require(count == 3 && strcmp(arguments[1], "selection") == 0,
+            "usage: mqi_bench (selection ROUNDS | relay)");
     long rounds = strtol(arguments[2], NULL, 10);
     require(rounds > 0 && rounds <= MOST_ROUNDS, "there must be 1 to 99 rounds");
-    if (strcmp(arguments[1], "mqi-throughput") == 0) {
-        measure_throughput((int)rounds);
-    } else {
-        measure_selection((int)rounds);
-    }
+    measure_selection((int)rounds);
     return EXIT_SUCCESS;
 }

@@ -40,6 +40,11 @@ static MQMD describe(long number) {
     return md;
 }
 
+typedef struct body {
+    long number;
+    char rest[BODY - sizeof(long)];
+} body;
+
 static void *put_share(void *argument) {
     const load *share = argument;
     client self = client_open(share->queue);
@@ -47,7 +52,7 @@ static void *put_share(void *argument) {
         MQMD md = describe(share->first + i);
         md.MsgFlags = share->flags;
         md.Expiry = share->expiry;
-        client_put(&self, &md, MQPMO_SYNCPOINT, share->first + i, BODY);
+        client_put(&self, &md, MQPMO_SYNCPOINT, &(body){.number = share->first + i}, BODY);
         if ((i + 1) % LOAD_BATCH == 0) {
             client_commit(&self);
         }
@@ -79,7 +84,7 @@ static void put_back(client *self, const long *numbers) {
     for (int i = 0; i < BURST; i++) {
         MQMD md = describe(numbers[i]);
         md.MsgFlags = MQMF_LAST_MSG_IN_GROUP;
-        client_put(self, &md, MQPMO_SYNCPOINT, numbers[i], BODY);
+        client_put(self, &md, MQPMO_SYNCPOINT, &(body){.number = numbers[i]}, BODY);
     }
     client_commit(self);
 }
@@ -92,7 +97,9 @@ static void time_burst(side *self, MQLONG options, MQLONG match) {
     for (int i = 0; i < BURST; i++) {
         long wanted = self->depth > 0 ? ++position * 7919 % self->depth : 0;
         MQMD md = describe(wanted);
-        got[i] = client_get(&self->client, &md, options | MQGMO_SYNCPOINT, match, BODY);
+        body received;
+        client_get(&self->client, &md, options | MQGMO_SYNCPOINT, match, &received, BODY);
+        got[i] = received.number;
         require(self->depth > 0 ? got[i] == wanted : got[i] >= OBSTACLES, "the wrong message came");
         if (self->commits) {
             client_commit(&self->client);
@@ -124,8 +131,8 @@ static void time_round(comparison *result, side quiet, side crowded, MQLONG opti
 }
 
 static void report(const char *name, comparison *result) {
-    double quiet = median(result->quiet, result->rounds);
-    double crowded = median(result->crowded, result->rounds);
+    double quiet = percentile(result->quiet, result->rounds, 50);
+    double crowded = percentile(result->crowded, result->rounds, 50);
     printf("%-44s%10.1f%10.1f%10.2f\n", name, quiet, crowded, crowded / quiet);
 }
 

@@ -5,6 +5,7 @@ It is Debian's, unless $WEIR_RABBITMQ names the rabbitmq-server program of anoth
 import contextlib
 import logging
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -44,11 +45,15 @@ ERLANG_FLAGS = ("-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} "
                 "+sbwt none +sbwtdcpu none +sbwtdio none")
 
 
+def is_free(port: int) -> bool:
+    with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        return True
+    return False
+
+
 def free_ports(count: int) -> list[int]:
-    with contextlib.ExitStack() as stack:
-        probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        ports = [probe.getsockname()[1] for probe in probes]
-    return ports
+    """Below those that Linux gives to clients, one of which might take it during the slow start."""
+    return list(filter(is_free, random.sample(range(20_000, 32_000), 10 * count)))[:count]
 
 
 def make_certificate(stem: Path, name: str, *signer: str | Path) -> None:
@@ -139,8 +144,8 @@ class RabbitMQ:
 
 
 @contextlib.contextmanager
-def scratch_broker() -> Iterator[RabbitMQ]:
-    with tempfile.TemporaryDirectory(prefix="weir-rabbitmq-") as folder:
+def scratch_broker(parent: Path | None = None) -> Iterator[RabbitMQ]:
+    with tempfile.TemporaryDirectory(prefix="weir-rabbitmq-", dir=parent) as folder:
         broker = RabbitMQ(Path(folder))
         with subprocess.Popen(["epmd", "-address", "127.0.0.1", "-port", str(broker.epmd_port)],
                               env=broker.environment) as epmd:

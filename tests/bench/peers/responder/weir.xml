@@ -1,0 +1,4 @@
+<weir>
+  <queue name="FLOW"/>
+  <queue name="REPLIES"/>
+</weir>
