@@ -6,6 +6,7 @@ enum {
     DELAY = 5000 /* microseconds */
 };
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
 __attribute__((visibility("default"))) int fsync(int file) {
     usleep(DELAY);
     return (int)syscall(SYS_fsync, file);
@@ -15,3 +16,4 @@ __attribute__((visibility("default"))) int fdatasync(int file) {
     usleep(DELAY);
     return (int)syscall(SYS_fdatasync, file);
 }
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

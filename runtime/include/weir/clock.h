@@ -16,6 +16,11 @@ struct weir_clock {
 
 WEIR_API const weir_clock *weir_system_clock(void);
 
+/* The earlier of two deadlines, or the less of any two amounts. */
+static inline int64_t weir_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 /* The monotonic time at which a duration that starts now ends. */
 static inline int64_t weir_deadline_after(const weir_clock *clock, int64_t duration) {
     return duration == WEIR_FOREVER ? WEIR_FOREVER : clock->monotonic(clock) + duration;

@@ -10,17 +10,13 @@ enum {
     KEPT_FOR_REUSE = 16 * 1024 * 1024,
 };
 
-static int64_t lesser(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static int64_t surplus_of(int64_t unused) {
     return unused < KEPT_FOR_REUSE ? 0 : unused - KEPT_FOR_REUSE;
 }
 
 int64_t reclaim_observe(reclaimer *self, int64_t unused, int64_t now) {
-    self->least_unused = lesser(self->least_unused, unused);
-    self->surplus = lesser(self->surplus, surplus_of(unused));
+    self->least_unused = weir_least(self->least_unused, unused);
+    self->surplus = weir_least(self->surplus, surplus_of(unused));
     if (now >= self->period_end) {
         bool is_draining = unused - self->unused_at_start > KEPT_FOR_REUSE;
         *self = (reclaimer){

@@ -112,10 +112,6 @@ static void settle(embedded_manager *manager) {
     pthread_mutex_lock(&manager->lock);
 }
 
-static int64_t earlier(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static void sleep_until(embedded_manager *manager, int64_t deadline) {
     cache_trim(manager);
     manager->writer_sleeps_until = deadline;
@@ -148,7 +144,7 @@ static void *run_writer(void *argument) {
             settle(manager);
             settle_at = WEIR_FOREVER;
         } else {
-            sleep_until(manager, earlier(next_expiry, earlier(next_look, settle_at)));
+            sleep_until(manager, weir_least(next_expiry, weir_least(next_look, settle_at)));
         }
     }
     pthread_mutex_unlock(&manager->lock);
