@@ -32,6 +32,7 @@ weir_embed_folder(testing/lua test_runner_files)
 add_subdirectory(admin)
 
 target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(SOURCE api/api.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/nodes)
 target_compile_definitions(weir_program PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir_program PRIVATE weir PkgConfig::popt PkgConfig::xxhash PkgConfig::yajl
     PkgConfig::lua Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 /* Reading requests within limits, and sending their answers. */
 #include "admin/gate.h"
 #include "http/common/endpoint.h"
+#include "http/common/header_list.h"
 #include "http/common/lingering.h"
 
 #include <signal.h>
@@ -103,45 +104,38 @@ static bool is_called_off(const api_request *request) {
 
 /* ---- Answering ---- */
 
-/* The library refuses a header whose value is empty. */
-static bool add_headers(struct MHD_Response *sent, const api_response *response) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < WEIR_COUNT(constant_headers); i++) {
-        ok = MHD_add_response_header(sent, constant_headers[i][0], constant_headers[i][1]);
-    }
-    for (weir_span rest = weir_buffer_span(&response->headers); ok && rest.length > 0;) {
-        weir_span name;
-        weir_span value;
-        weir_span_split(rest, '\0', &name, &rest);
-        weir_span_split(rest, '\0', &value, &rest);
-        ok = value.length == 0 || MHD_add_response_header(sent, name.data, value.data);
+static void add_usual_headers(api_response *response) {
+    for (size_t i = 0; i < WEIR_COUNT(constant_headers); i++) {
+        header_list_add(&response->headers, constant_headers[i][0],
+                        weir_span_of(constant_headers[i][1]));
     }
     /* A Basic challenge would make a browser ask, and then send the token for any page. */
-    return ok && (response->status != MHD_HTTP_UNAUTHORIZED ||
-                  MHD_add_response_header(sent, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer"));
+    if (response->status == MHD_HTTP_UNAUTHORIZED) {
+        header_list_add(&response->headers, MHD_HTTP_HEADER_WWW_AUTHENTICATE, WEIR_SPAN("Bearer"));
+    }
 }
 
 /* Takes the response's buffers. */
 static enum MHD_Result respond(const exchange *each, api_response *response) {
-    struct MHD_Response *sent = MHD_create_response_from_buffer_with_free_callback(
-        response->body.length, response->body.data, free);
+    add_usual_headers(response);
+    struct MHD_Response *sent = response->headers.failed
+                                    ? NULL
+                                    : MHD_create_response_from_buffer_with_free_callback(
+                                          response->body.length, response->body.data, free);
     enum MHD_Result result = MHD_NO;
-    if (!sent) {
-        weir_buffer_free(&response->body);
+    if (sent) {
+        result = endpoint_respond(each->connection, (unsigned)response->status,
+                                  weir_buffer_span(&response->headers), sent);
     } else {
-        if (!response->headers.failed && add_headers(sent, response)) {
-            result = MHD_queue_response(each->connection, (unsigned)response->status, sent);
-        }
-        MHD_destroy_response(sent);
+        weir_buffer_free(&response->body);
     }
     weir_buffer_free(&response->headers);
     return result;
 }
 
 static enum MHD_Result refuse(const exchange *each, const refusal *why) {
-    static const char headers[] = "Content-Type\0application/json";
     api_response response = {.status = why->status};
-    weir_buffer_append(&response.headers, headers, sizeof headers);
+    header_list_add(&response.headers, MHD_HTTP_HEADER_CONTENT_TYPE, WEIR_SPAN("application/json"));
     weir_buffer_format(&response.body, "{\"error\":\"%s\"}", why->reason);
     return respond(each, &response);
 }

@@ -1,5 +1,6 @@
 /* From a request's target to its handler, and from an error to a response. */
 #include "api/call.h"
+#include "http/common/header_list.h"
 
 /* The console's are last, as they match any name at the top. */
 static const api_route *const route_tables[] = {
@@ -50,21 +51,7 @@ bool api_query_flag(api_call *call, const char *name, bool *flag, weir_error *er
 }
 
 void api_add_header(api_call *call, const char *name, const char *value) {
-    weir_buffer_append(&call->response->headers, name, strlen(name) + 1);
-    weir_buffer_append(&call->response->headers, value, strlen(value) + 1);
-}
-
-static bool has_content_type(const api_response *response) {
-    for (weir_span rest = weir_buffer_span(&response->headers); rest.length > 0;) {
-        weir_span name;
-        weir_span value;
-        weir_span_split(rest, '\0', &name, &rest);
-        weir_span_split(rest, '\0', &value, &rest);
-        if (weir_span_is_ignoring_case(name, "Content-Type")) {
-            return true;
-        }
-    }
-    return false;
+    header_list_add(&call->response->headers, name, weir_span_of(value));
 }
 
 static bool matches(api_call *call, const char *route, weir_span path) {
@@ -200,7 +187,7 @@ void api_answer(server *owner, const api_request *request, api_response *respons
     if (response->status == STATUS_WRONG_METHOD) {
         add_allow_header(&call);
     }
-    if (!has_content_type(response)) {
+    if (!header_list_has(&response->headers, "Content-Type")) {
         api_add_header(&call, "Content-Type", "application/json");
     }
     if (call.json) {

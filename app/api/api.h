@@ -33,7 +33,7 @@ struct api_settlement {
 /* Starts as zeros. The caller frees both buffers. */
 typedef struct api_response {
     int status;
-    weir_buffer headers; /* each name and each value terminated */
+    weir_buffer headers; /* a header list */
     weir_buffer body;
 
     /* If not NULL, the caller settles it once, before the store closes. */

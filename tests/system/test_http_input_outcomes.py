@@ -164,16 +164,34 @@ def test_a_request_that_timed_out_while_waiting_never_runs(weir):
     site.server.stop()
 
 
+def reset(call):
+    call.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    call.socket.close()
+
+
 def test_a_request_runs_even_if_its_client_has_gone(weir):
     gated(weir)
     site = Site(weir)
     call = site.send("a")
     site.await_log("ran a")
-    call.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    call.socket.close()
+    reset(call)
     weir.put("GATE", "1")
     site.await_log("was dropped: the client has gone")
     assert weir.bodies("OUT") == ["a"]
+    site.server.stop()
+
+
+def test_so_does_one_whose_client_goes_before_its_connection_is_suspended(weir):
+    gated(weir)
+    site = Site(weir)
+    count = 20
+    for _ in range(count):
+        call = site.send("a")
+        site.catch_up()
+        reset(call)
+    weir.put_lines("GATE", ["1"] * count)
+    site.await_log("was dropped: the client has gone", count)
+    assert weir.bodies("OUT") == ["a"] * count
     site.server.stop()
 
 

@@ -189,7 +189,7 @@ static bool prepare_headers(weir_context *context, const request_config *config,
     weir_span rest = weir_buffer_span(&state->rendered);
     const char *name;
     const char *value;
-    while (ok && http_headers_next(&rest, &name, &value)) {
+    while (ok && header_list_next(&rest, &name, &value)) {
         ok = transfer_add_header(state->transfer, name, value, error);
     }
     return ok;

@@ -1,5 +1,7 @@
 #include "http/common/endpoint.h"
 
+#include "http/common/header_list.h"
+
 #include <stdio.h>
 #include <weir/charset.h>
 
@@ -67,6 +69,17 @@ bool endpoint_start(endpoint *self, const endpoint_settings *settings, weir_erro
              bound);
     self->handle = start_library(self, settings, listening);
     return self->handle || fail_to_start(self, settings, error);
+}
+
+enum MHD_Result endpoint_respond(struct MHD_Connection *connection, unsigned status,
+                                 weir_span headers, struct MHD_Response *response) {
+    bool ok = true;
+    for (const char *name, *value; ok && header_list_next(&headers, &name, &value);) {
+        ok = MHD_add_response_header(response, name, value);
+    }
+    ok = ok && MHD_queue_response(connection, status, response);
+    MHD_destroy_response(response);
+    return ok ? MHD_YES : MHD_NO;
 }
 
 void endpoint_stop(endpoint *self) {

@@ -34,4 +34,8 @@ bool endpoint_start(endpoint *self, const endpoint_settings *settings, weir_erro
 /* No connection may be suspended. */
 void endpoint_stop(endpoint *self);
 
+/* Queues a response with the headers of a header list, and takes it over. */
+enum MHD_Result endpoint_respond(struct MHD_Connection *connection, unsigned status,
+                                 weir_span headers, struct MHD_Response *response);
+
 #endif

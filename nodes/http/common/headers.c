@@ -97,11 +97,7 @@ static bool render_one(weir_context *context, const http_header_setting *header,
     if (!check_value(value, error)) {
         return false;
     }
-    if (value.length > 0) {
-        weir_buffer_append(rendered, header->name, strlen(header->name) + 1);
-        weir_buffer_append_span(rendered, value);
-        weir_buffer_append_byte(rendered, '\0');
-    }
+    header_list_add(rendered, header->name, value);
     return weir_buffer_check(rendered, error);
 }
 
@@ -117,15 +113,4 @@ bool http_headers_render(weir_context *context, const weir_list *headers, weir_m
     }
     weir_buffer_free(&text);
     return ok;
-}
-
-bool http_headers_next(weir_span *rendered, const char **name, const char **value) {
-    if (rendered->length == 0) {
-        return false;
-    }
-    *name = rendered->data;
-    *rendered = weir_span_after(*rendered, strlen(*name) + 1);
-    *value = rendered->data;
-    *rendered = weir_span_after(*rendered, strlen(*value) + 1);
-    return true;
 }

@@ -2,6 +2,8 @@
 #ifndef WEIR_NODES_HTTP_HEADERS_H
 #define WEIR_NODES_HTTP_HEADERS_H
 
+#include "http/common/header_list.h"
+
 #include <weir/node.h>
 
 typedef struct http_header_setting {
@@ -29,13 +31,9 @@ bool http_headers_check(const weir_list *headers, weir_error *error);
 /* Whether one has that name, in any letter case. */
 bool http_headers_have(const weir_list *headers, const char *name);
 
-/* Appends each name and value as two terminated strings, for http_headers_next(). Bytes are
- * written as hexadecimal. A control character or a missing value is an error, so no message can add
- * a header. One whose value is empty is left out. */
+/* Adds them to a header list. Bytes are written as hexadecimal. A control character or a missing
+ * value is an error, so no message can add a header. One whose value is empty is left out. */
 bool http_headers_render(weir_context *context, const weir_list *headers, weir_message *message,
                          weir_buffer *rendered, weir_error *error);
-
-/* Takes the next header off the front of what was rendered. False at the end. */
-bool http_headers_next(weir_span *rendered, const char **name, const char **value);
 
 #endif

@@ -12,7 +12,16 @@ enum {
     MOST_DISCARDED = WEIR_MAX_BODY_SIZE,
 
     EXPIRY_STEP = 10, /* all are looked through at once, so not too often */
+    MOST_ROUNDS_HELD = 32,
 };
+
+typedef enum exchange_stage {
+    STAGE_READING,
+    STAGE_HELD,
+    STAGE_SUSPENDED,
+    STAGE_ABANDONED, /* its connection broke while it was held, and its request runs all the same */
+    STAGE_DECIDED,   /* it has its answer, which is NULL only if memory ran out */
+} exchange_stage;
 
 typedef struct exchange {
     route_entry entry;
@@ -20,15 +29,12 @@ typedef struct exchange {
     route_match match;
     size_t buffered_size;
     size_t discarded_size;
-    bool is_decided; /* it has its answer, which is NULL only if memory ran out */
+    exchange_stage stage;
+    int rounds_held;
     bool is_cut_short;
     http_answer *answer;
     UT_hash_handle hh;
 } exchange;
-
-static int64_t now_in(const exchanges *self) {
-    return self->clock->monotonic(self->clock);
-}
 
 static const char *header_of(const exchange *each, const char *name) {
     return MHD_lookup_connection_value(each->connection, MHD_HEADER_KIND, name);
@@ -39,28 +45,20 @@ static void set_buffered(exchanges *self, exchange *each, size_t size) {
     each->buffered_size = size;
 }
 
+static void set_stage(exchanges *self, exchange *each, exchange_stage stage) {
+    self->held_count -= each->stage == STAGE_HELD;
+    self->held_count += stage == STAGE_HELD;
+    each->stage = stage;
+}
+
 static void decide(exchanges *self, exchange *each, http_answer *answer) {
-    each->is_decided = true;
+    set_stage(self, each, STAGE_DECIDED);
     each->answer = answer;
     weir_buffer_free(&each->entry.request.bytes);
-    set_buffered(self, each, answer ? answer->size : 0);
+    set_buffered(self, each, answer ? weir_blob_span(answer->body).length : 0);
 }
 
 /* ---- Refusals ---- */
-
-static http_answer *refusal_of_method(const weir_id *id, method_set allowed) {
-    weir_buffer names = {0};
-    methods_format(allowed, &names);
-    const char *list = weir_buffer_text(&names);
-    http_answer *answer =
-        answer_with_text(id, MHD_HTTP_METHOD_NOT_ALLOWED, "this path takes only %s", list);
-    weir_error ignored;
-    if (answer) {
-        answer_add_header(answer, MHD_HTTP_HEADER_ALLOW, list, &ignored);
-    }
-    weir_buffer_free(&names);
-    return answer;
-}
 
 static http_answer *refusal_of(const exchanges *self, const exchange *each, unsigned status) {
     const weir_id *id = &each->entry.request.id;
@@ -70,7 +68,7 @@ static http_answer *refusal_of(const exchanges *self, const exchange *each, unsi
     case MHD_HTTP_NOT_FOUND:
         return answer_with_text(id, status, "nothing is served at this path");
     case MHD_HTTP_METHOD_NOT_ALLOWED:
-        return refusal_of_method(id, each->match.allowed);
+        return answer_wrong_method(id, each->match.allowed);
     case MHD_HTTP_CONTENT_TOO_LARGE:
         return answer_with_text(id, status,
                                 "the body is larger than the limit of %" PRId64 " bytes",
@@ -101,8 +99,7 @@ static unsigned check_room(const exchanges *self, const exchange *each, uint64_t
 /* ---- Reading a request ---- */
 
 static enum MHD_Result respond(const exchange *each) {
-    const http_answer *answer = each->answer;
-    return answer ? MHD_queue_response(each->connection, answer->status, answer->response) : MHD_NO;
+    return each->answer ? answer_send(each->answer, each->connection) : MHD_NO;
 }
 
 static unsigned check_head(exchanges *self, exchange *each, const char *method, const char *path) {
@@ -136,11 +133,11 @@ static enum MHD_Result begin(exchanges *self, exchange *each, const char *method
 }
 
 static enum MHD_Result add_body(exchanges *self, exchange *each, weir_span part) {
-    unsigned refusal = each->is_decided ? 0 : check_room(self, each, part.length);
+    unsigned refusal = each->stage == STAGE_DECIDED ? 0 : check_room(self, each, part.length);
     if (refusal != 0) {
         refuse(self, each, refusal);
     }
-    if (each->is_decided) {
+    if (each->stage == STAGE_DECIDED) {
         each->discarded_size += part.length;
         return each->discarded_size <= MOST_DISCARDED ? MHD_YES : MHD_NO;
     }
@@ -168,22 +165,30 @@ static bool offer(exchanges *self, exchange *each) {
         return false;
     }
     request->deadline = weir_deadline_after(self->clock, each->match.limits.timeout);
-    HASH_ADD(hh, self->suspended, entry.request.id, sizeof(weir_id), each);
+    HASH_ADD(hh, self->offered, entry.request.id, sizeof(weir_id), each);
     if (!each->hh.tbl) {
         return false;
     }
     if (!route_offer(each->match.route, &each->entry)) {
-        HASH_DEL(self->suspended, each);
+        HASH_DEL(self->offered, each);
         return false;
     }
     if (request->deadline < self->next_expiry) {
         self->next_expiry = request->deadline;
     }
+    set_stage(self, each, STAGE_HELD);
     self->has_moved = true;
     return true;
 }
 
-/* It is called for the head, for each part of the body, at the end, and again after a resume. */
+static void keep_waiting(exchanges *self, exchange *each) {
+    if (++each->rounds_held > MOST_ROUNDS_HELD || (self->is_quiet && !self->has_moved)) {
+        set_stage(self, each, STAGE_SUSPENDED);
+        MHD_suspend_connection(each->connection);
+    }
+}
+
+/* It is called for the head, for each part of the body, and from the end until it responds. */
 enum MHD_Result exchanges_handle(void *argument, struct MHD_Connection *connection,
                                  const char *path, const char *method, const char *version,
                                  const char *data, size_t *size, void **slot) {
@@ -203,14 +208,18 @@ enum MHD_Result exchanges_handle(void *argument, struct MHD_Connection *connecti
         *size = 0;
         return add_body(self, each, part);
     }
-    if (!each->is_decided) {
-        if (offer(self, each)) {
-            MHD_suspend_connection(connection);
-            return MHD_YES;
-        }
+    if (each->stage == STAGE_READING && !offer(self, each)) {
         refuse(self, each, MHD_HTTP_SERVICE_UNAVAILABLE);
     }
-    return respond(each);
+    if (each->stage == STAGE_DECIDED) {
+        return respond(each);
+    }
+    keep_waiting(self, each);
+    return MHD_YES;
+}
+
+bool exchanges_only_wait(const exchanges *self) {
+    return self->held_count > 0 && HASH_COUNT(self->offered) == self->count;
 }
 
 /* ---- Answering ---- */
@@ -224,6 +233,17 @@ static void log_undelivered(const exchanges *self, const http_answer *answer, co
     }
 }
 
+static void end_exchange(exchanges *self, exchange *each, bool was_sent) {
+    if (!was_sent) {
+        log_undelivered(self, each->answer, "the client has gone");
+    }
+    answer_free(each->answer);
+    decide(self, each, NULL);
+    free(each);
+    self->count--;
+    self->has_moved = true;
+}
+
 void exchanges_complete(void *argument, struct MHD_Connection *connection, void **slot,
                         enum MHD_RequestTerminationCode how) {
     exchanges *self = argument;
@@ -231,27 +251,32 @@ void exchanges_complete(void *argument, struct MHD_Connection *connection, void 
     if (!each) {
         return;
     }
-    if (how != MHD_REQUEST_TERMINATED_COMPLETED_OK) {
-        log_undelivered(self, each->answer, "the client has gone");
-    } else if (each->is_cut_short) {
+    *slot = NULL;
+    if (each->stage == STAGE_HELD) {
+        set_stage(self, each, STAGE_ABANDONED);
+        return;
+    }
+    bool was_sent = how == MHD_REQUEST_TERMINATED_COMPLETED_OK;
+    if (was_sent && each->is_cut_short) {
         const union MHD_ConnectionInfo *socket =
             MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD);
-        lingering_add(&self->lingering, socket->connect_fd, now_in(self));
+        lingering_add(&self->lingering, socket->connect_fd, self->clock->monotonic(self->clock));
     }
-    answer_free(each->answer);
-    decide(self, each, NULL);
-    free(each);
-    *slot = NULL;
-    self->count--;
+    end_exchange(self, each, was_sent);
 }
 
 static void resume(exchanges *self, exchange *each, http_answer *answer) {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is in the table */
-    HASH_DEL(self->suspended, each);
+    HASH_DEL(self->offered, each);
     route_retire(each->match.route, &each->entry);
+    exchange_stage stage = each->stage;
     decide(self, each, answer);
-    MHD_resume_connection(each->connection);
     self->has_moved = true;
+    if (stage == STAGE_SUSPENDED) {
+        MHD_resume_connection(each->connection);
+    } else if (stage == STAGE_ABANDONED) {
+        end_exchange(self, each, false);
+    }
 }
 
 void exchanges_deliver(exchanges *self, http_answer *answers) {
@@ -259,7 +284,7 @@ void exchanges_deliver(exchanges *self, http_answer *answers) {
     http_answer *next = NULL;
     LL_FOREACH_SAFE(answers, answer, next) {
         exchange *each = NULL;
-        HASH_FIND(hh, self->suspended, &answer->request_id, sizeof(weir_id), each);
+        HASH_FIND(hh, self->offered, &answer->request_id, sizeof(weir_id), each);
         if (each) {
             resume(self, each, answer);
         } else {
@@ -285,11 +310,11 @@ static http_answer *give_up_on(const exchanges *self, const exchange *each, rout
 }
 
 void exchanges_expire(exchanges *self) {
-    int64_t now = now_in(self);
+    int64_t now = self->clock->monotonic(self->clock);
     int64_t earliest = WEIR_FOREVER;
     exchange *each = NULL;
     exchange *next = NULL;
-    HASH_ITER(hh, self->suspended, each, next) {
+    HASH_ITER(hh, self->offered, each, next) {
         route_expiry expiry = route_check_expiry(each->match.route, &each->entry, now);
         if (expiry.time <= now) {
             resume(self, each, give_up_on(self, each, expiry));

@@ -1,5 +1,9 @@
 /* Each request from its first line to the last byte of its answer. Only the listener's thread uses
- * these. A connection is suspended while its request is with the flows. */
+ * these.
+ *
+ * Suspending a connection costs three system calls, and most answers come in a moment. So while its
+ * request is with the flows, a connection is at first only *held*: the library asks for its answer
+ * again in each round. It is suspended once that has cost as much, or the listener falls quiet. */
 #ifndef WEIR_NODES_HTTP_EXCHANGES_H
 #define WEIR_NODES_HTTP_EXCHANGES_H
 
@@ -20,9 +24,11 @@ typedef struct exchanges {
 
     size_t buffered_size;
     size_t count;
-    struct exchange *suspended; /* by request id */
-    int64_t next_expiry;        /* none is due before this */
-    bool has_moved;             /* set when a request goes to the flows or comes back */
+    struct exchange *offered; /* those with the flows, by request id */
+    size_t held_count;
+    int64_t next_expiry; /* none is due before this */
+    bool has_moved;      /* set when a request goes to the flows, comes back or ends */
+    bool is_quiet;       /* none moved in the last round */
     lingering lingering;
     weir_id fresh_ids[IDS_AT_ONCE];
     size_t fresh_id_count;
@@ -34,6 +40,10 @@ enum MHD_Result exchanges_handle(void *argument, struct MHD_Connection *connecti
                                  const char *data, size_t *size, void **slot);
 void exchanges_complete(void *argument, struct MHD_Connection *connection, void **slot,
                         enum MHD_RequestTerminationCode how);
+
+/* Whether some are held, and none is being read or sent. The library then asks for another round
+ * at once, but has nothing to do in it. */
+bool exchanges_only_wait(const exchanges *self);
 
 /* Takes over a list of answers. One that no request awaits is logged and dropped. */
 void exchanges_deliver(exchanges *self, http_answer *answers);

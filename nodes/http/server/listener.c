@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 enum {
-    SENDING_GRACE = 2000 /* at a stop, for clients that are slow to read their answers */
+    SENDING_GRACE = 2000, /* at a stop, for clients that are slow to read their answers */
+    HOLDING_PAUSE = 1, /* between rounds, while the library cannot tell how long it may be left */
 };
 
 struct listener {
@@ -36,17 +37,14 @@ mailbox *listener_mailbox(listener *self) {
 
 /* ---- The thread ---- */
 
-static int64_t earlier(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static int64_t time_to_sleep(const listener *self) {
     const exchanges *all = &self->exchanges;
-    int64_t deadline = earlier(all->next_expiry, self->stop_deadline);
+    int64_t deadline = weir_least(all->next_expiry, self->stop_deadline);
     if (all->lingering.count > 0) {
-        deadline = earlier(deadline, all->lingering.deadlines[0]);
+        deadline = weir_least(deadline, all->lingering.deadlines[0]);
     }
-    return earlier(daemon_time_to_sleep(&self->daemon), weir_time_until(all->clock, deadline));
+    int64_t most = exchanges_only_wait(all) ? HOLDING_PAUSE : daemon_time_to_sleep(&self->daemon);
+    return weir_least(most, weir_time_until(all->clock, deadline));
 }
 
 static void await_work(listener *self) {
@@ -92,6 +90,7 @@ static bool serve_once(listener *self) {
         daemon_run(&self->daemon);
     }
     self->expects_batch = all->has_moved && routes_wake_takers(&self->routes);
+    all->is_quiet = !all->has_moved;
     all->has_moved = false;
     lingering_run(&all->lingering, now);
     return self->stop_deadline == WEIR_FOREVER || (all->count > 0 && now < self->stop_deadline);

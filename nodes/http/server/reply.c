@@ -105,54 +105,47 @@ static bool find_status(weir_context *context, const reply_config *config, weir_
     return given.kind == WEIR_VALUE_NONE || parse_status(weir_buffer_span(text), status, error);
 }
 
-static bool add_own_headers(weir_context *context, const reply_config *config,
-                            weir_message *message, http_answer *answer, weir_error *error) {
-    weir_buffer *text = &((reply_state *)weir_context_state(context))->text;
-    weir_buffer_clear(text);
-    if (!http_headers_render(context, &config->headers, message, text, error)) {
-        return false;
-    }
-    if (text->length > LARGEST_REPLY_HEADERS) {
-        return weir_fail(error, WEIR_ERROR_LIMIT,
-                         "the headers take %zu bytes, more than the limit of %d", text->length,
-                         LARGEST_REPLY_HEADERS);
-    }
-    weir_span rest = weir_buffer_span(text);
-    bool ok = true;
-    for (const char *name, *value; ok && http_headers_next(&rest, &name, &value);) {
-        ok = answer_add_header(answer, name, value, error);
-    }
-    return ok;
+static bool render_own_headers(weir_context *context, const reply_config *config,
+                               weir_message *message, weir_buffer *headers, weir_error *error) {
+    weir_buffer_clear(headers);
+    return http_headers_render(context, &config->headers, message, headers, error) &&
+           (headers->length <= LARGEST_REPLY_HEADERS ||
+            weir_fail(error, WEIR_ERROR_LIMIT,
+                      "the headers take %zu bytes, more than the limit of %d", headers->length,
+                      LARGEST_REPLY_HEADERS));
 }
 
-static bool add_content_type(const weir_message *message, const weir_envelope *saved,
-                             http_answer *answer, weir_error *error) {
-    static const char name[] = MHD_HTTP_HEADER_CONTENT_TYPE;
+static void add_content_type(const weir_message *message, const weir_envelope *saved,
+                             weir_buffer *headers) {
     char text[HTTP_CONTENT_TYPE_SIZE];
-    return answer->size == 0 || MHD_get_response_header(answer->response, name) ||
-           answer_add_header(answer, name,
-                             http_default_content_type(weir_message_domain(message), saved, text),
-                             error);
+    http_default_content_type(weir_message_domain(message), saved, text);
+    header_list_add(headers, MHD_HTTP_HEADER_CONTENT_TYPE, weir_span_of(text));
 }
 
 static http_answer *make_answer(weir_context *context, const reply_config *config,
                                 weir_message *message, const weir_envelope *saved,
                                 weir_error *error) {
+    weir_buffer *headers = &((reply_state *)weir_context_state(context))->text;
     weir_id id;
     unsigned status = 0;
     if (!find_request_id(message, &saved->descriptor, &id, error) ||
-        !find_status(context, config, message, &status, error)) {
+        !find_status(context, config, message, &status, error) ||
+        !render_own_headers(context, config, message, headers, error)) {
         return NULL;
     }
     bool has_body = status != MHD_HTTP_NO_CONTENT && status != MHD_HTTP_RESET_CONTENT &&
-                    status != MHD_HTTP_NOT_MODIFIED;
-    http_answer *answer = answer_new(&id, status, has_body ? saved->body : NULL, error);
-    if (!answer || !add_own_headers(context, config, message, answer, error) ||
-        !add_content_type(message, saved, answer, error)) {
-        answer_free(answer);
+                    status != MHD_HTTP_NOT_MODIFIED && weir_blob_span(saved->body).length > 0;
+    if (has_body && !header_list_has(headers, MHD_HTTP_HEADER_CONTENT_TYPE)) {
+        add_content_type(message, saved, headers);
+    }
+    if (!weir_buffer_check(headers, error)) {
         return NULL;
     }
-    weir_span_copy(weir_span_of(weir_context_name(context)), answer->node, sizeof answer->node);
+    http_answer *answer =
+        answer_new(&id, status, weir_buffer_span(headers), has_body ? saved->body : NULL, error);
+    if (answer) {
+        weir_span_copy(weir_span_of(weir_context_name(context)), answer->node, sizeof answer->node);
+    }
     return answer;
 }
 

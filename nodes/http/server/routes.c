@@ -31,10 +31,6 @@ struct route {
     struct route *next;
 };
 
-static int64_t now_in(const route_table *table) {
-    return table->clock->monotonic(table->clock);
-}
-
 static bool is_open(const route *self) {
     return self->closed_at == WEIR_FOREVER;
 }
@@ -126,7 +122,7 @@ void route_close(route *self) {
     route_table *table = self->table;
     pthread_mutex_lock(&table->waking);
     pthread_mutex_lock(&table->lock);
-    self->closed_at = now_in(table);
+    self->closed_at = table->clock->monotonic(table->clock);
     self->methods = self->has_served ? self->methods : 0; /* its deploy has failed */
     LL_DELETE(table->routes, self);
     insert(self);
@@ -148,7 +144,8 @@ static route *find_route(const route_table *table, method_set method, const char
             break;
         }
         if (!path_pattern_matches(each->path, path) ||
-            (!is_open(each) && now_in(table) - each->closed_at > CLOSED_LIFETIME)) {
+            (!is_open(each) &&
+             weir_time_until(table->clock, each->closed_at + CLOSED_LIFETIME) == 0)) {
             continue;
         }
         if (each->methods & method) {
@@ -241,7 +238,7 @@ static void set_idle(route *self, route_taker *taker, bool is_idle) {
 }
 
 bool route_take(route *self, route_taker *taker, http_request *request) {
-    int64_t now = now_in(self->table);
+    int64_t now = self->table->clock->monotonic(self->table->clock);
     pthread_mutex_lock(&self->table->lock);
     route_entry *entry = self->inbox;
     while (entry && entry->request.deadline <= now) {

@@ -1,5 +1,6 @@
 #include "http/server/stand_in.h"
 
+#include "http/common/header_list.h"
 #include "http/server/path_pattern.h"
 
 #include <weir/exchange.h>
@@ -30,22 +31,22 @@ bool stand_in_take(weir_context *context, const route_rules *rules, http_request
            weir_buffer_check(&request->bytes, error) && weir_arrival_finish(context, error);
 }
 
-static enum MHD_Result add_header(void *items, enum MHD_ValueKind kind, const char *name,
-                                  const char *value) {
-    (void)kind;
+static void add_headers(weir_buffer *items, weir_span headers) {
     weir_buffer line = {0};
-    weir_buffer_format(&line, "%s: %s", name, value);
-    weir_item_add(items, "header", weir_text_value(weir_buffer_span(&line)));
+    for (const char *name, *value; header_list_next(&headers, &name, &value);) {
+        weir_buffer_clear(&line);
+        weir_buffer_format(&line, "%s: %s", name, value);
+        weir_item_add(items, "header", weir_text_value(weir_buffer_span(&line)));
+    }
     weir_buffer_free(&line);
-    return MHD_YES;
 }
 
 static weir_exchange describe(const http_answer *answer, weir_buffer *items) {
     weir_span id = {(const char *)answer->request_id.bytes, WEIR_ID_SIZE};
     weir_item_add(items, "id", weir_bytes_value(id));
     weir_item_add(items, "status", weir_integer_value(answer->status));
-    MHD_get_response_headers(answer->response, add_header, items);
-    weir_item_add(items, "body", weir_bytes_value((weir_span){answer->body, answer->size}));
+    add_headers(items, answer->headers);
+    weir_item_add(items, "body", weir_bytes_value(weir_blob_span(answer->body)));
     return (weir_exchange){.kind = "reply", .request = weir_buffer_span(items), .has_effect = true};
 }
 
