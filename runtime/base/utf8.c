@@ -24,23 +24,42 @@ static size_t character_length(weir_span bytes) {
     return length;
 }
 
-static bool starts_with_ascii_word(weir_span bytes) {
-    uint64_t word;
-    if (bytes.length < sizeof word) {
+static inline bool starts_with_ascii(weir_span bytes, size_t word_count) {
+    if (bytes.length < word_count * sizeof(uint64_t)) {
         return false;
     }
-    memcpy(&word, bytes.data, sizeof word);
-    return (word & UINT64_C(0x8080808080808080)) == 0;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < word_count; i++) {
+        uint64_t word;
+        memcpy(&word, bytes.data + i * sizeof word, sizeof word);
+        bits |= word;
+    }
+    return (bits & UINT64_C(0x8080808080808080)) == 0;
+}
+
+/* Skips whole words of ASCII, many at a time while it can. */
+static weir_span skip_ascii_words(weir_span bytes) {
+    const size_t many = 8;
+    while (starts_with_ascii(bytes, many)) {
+        bytes = weir_span_after(bytes, many * sizeof(uint64_t));
+    }
+    while (starts_with_ascii(bytes, 1)) {
+        bytes = weir_span_after(bytes, sizeof(uint64_t));
+    }
+    return bytes;
 }
 
 size_t weir_utf8_valid_length(weir_span bytes) {
     weir_span rest = bytes;
     while (rest.length > 0) {
-        size_t length = starts_with_ascii_word(rest) ? sizeof(uint64_t) : character_length(rest);
+        size_t length = character_length(rest);
         if (length == 0) {
             break;
         }
         rest = weir_span_after(rest, length);
+        if (length == 1 && starts_with_ascii(rest, 1)) {
+            rest = skip_ascii_words(rest);
+        }
     }
     return bytes.length - rest.length;
 }

@@ -124,7 +124,8 @@ node_id weir_clone_element(cloner *copy, node_id parent, const tree_node *from) 
         weir_error_prefix(copy->editor.error, "copying '%.*s'", WEIR_SPAN_ARGS(node_name(from)));
         return 0;
     }
-    tree_adopt(copy->editor.heap->pool, parent, id);
+    node_pool *pool = copy->editor.heap->pool;
+    tree_adopt(pool, pool_place(pool, parent), pool_place(pool, id));
     return clone_attributes(copy, from, id) ? id : 0;
 }
 

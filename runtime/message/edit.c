@@ -84,7 +84,7 @@ static node_id add_child(weir_field parent, written_name name, bool goes_last, w
     tree_editor editor;
     name_selector selector;
     if (!weir_editor_open(&editor, parent.message, (node_id)parent.id, error) ||
-        !selector_parse(node_domain(node), name, &selector, error)) {
+        !selector_parse(node_domain(node), &name, &selector, error)) {
         return 0;
     }
     if (selector.is_attribute && weir_siblings_at(parent.message, node, &selector, 1)) {

@@ -38,15 +38,15 @@ static void select_as_spelled(const tree_node *found, name_selector *selector) {
     }
 }
 
-static inline bool find(weir_field parent, written_name name, size_t position, weir_field *child,
-                        weir_error *error) {
+static bool find(weir_field parent, const written_name *name, size_t position, weir_field *child,
+                 weir_error *error) {
     *child = WEIR_NO_FIELD;
-    if (names_items(name.text)) {
+    if (names_items(name->text)) {
         *child = weir_array_item(parent, position);
         return weir_array_check_position(parent, position, error);
     }
     if (!field_is_node(parent)) {
-        return !parent.message || find_in_header(parent, name.text, position, child, error);
+        return !parent.message || find_in_header(parent, name->text, position, child, error);
     }
     const tree_node *node = field_node(parent);
     const weir_domain *domain = node_domain(node);
@@ -58,7 +58,7 @@ static inline bool find(weir_field parent, written_name name, size_t position, w
         return true;
     }
     node_id id = weir_siblings_at(parent.message, node, &selector, 1);
-    if (!id && domain->find_otherwise && !domain->find_otherwise(parent, name.text, &id, error)) {
+    if (!id && domain->find_otherwise && !domain->find_otherwise(parent, name->text, &id, error)) {
         return weir_field_blame(parent, error);
     }
     *child = field_beside(parent, id);
@@ -73,17 +73,18 @@ static inline bool find(weir_field parent, written_name name, size_t position, w
 
 bool weir_field_find_written(weir_field parent, written_name name, size_t position,
                              weir_field *child, weir_error *error) {
-    return find(parent, name, position, child, error);
+    return find(parent, &name, position, child, error);
 }
 
 bool weir_field_child_at(weir_field parent, weir_span name, size_t position, weir_field *child,
                          weir_error *error) {
-    return find(position > 0 ? parent : WEIR_NO_FIELD, field_written(parent, name), position, child,
-                error);
+    written_name written = field_written(parent, name);
+    return find(position > 0 ? parent : WEIR_NO_FIELD, &written, position, child, error);
 }
 
 bool weir_field_child(weir_field parent, weir_span name, weir_field *child, weir_error *error) {
-    return find(parent, field_written(parent, name), 0, child, error);
+    written_name written = field_written(parent, name);
+    return find(parent, &written, 0, child, error);
 }
 
 weir_field weir_field_next_named(weir_field field, weir_span name) {
@@ -93,8 +94,9 @@ weir_field weir_field_next_named(weir_field field, weir_span name) {
     const tree_node *node = field_node(field);
 
     name_selector selector;
+    written_name written = field_written(field, name);
     weir_error undeclared;
-    if (!selector_parse(node_domain(node), field_written(field, name), &selector, &undeclared)) {
+    if (!selector_parse(node_domain(node), &written, &selector, &undeclared)) {
         return WEIR_NO_FIELD;
     }
     select_as_spelled(node, &selector);
@@ -215,8 +217,8 @@ weir_value weir_field_value(weir_field field) {
     if (node->kind == NODE_TOP && node_domain(node)->is_opaque) {
         return opaque_value(field, node);
     }
-    weir_value value = node_value(node);
-    return node->first || (value_is_empty(value) && node_has_attributes(field.message, node))
-               ? none
-               : value;
+    if (node->first || (node_value_is_empty(node) && node_has_attributes(field.message, node))) {
+        return none;
+    }
+    return node_value(node);
 }

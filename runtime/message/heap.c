@@ -73,6 +73,7 @@ bool weir_heap_add_page(message_heap *heap, weir_error *error) {
     page->next = heap->pages;
     heap->pages = number;
     heap->next_node = number * NODES_PER_PAGE;
+    heap->next_place = page->nodes;
     return true;
 }
 

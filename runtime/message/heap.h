@@ -33,7 +33,8 @@ typedef struct message_heap {
     weir_message *owner;
     uint32_t pages;
     node_id next_node; /* a multiple of NODES_PER_PAGE when a new page is needed */
-    size_t size;       /* the bytes handed out */
+    tree_node *next_place;
+    size_t size; /* the bytes handed out */
     struct held_blob *blobs;
     weir_arena arena;
 } message_heap;
@@ -49,17 +50,33 @@ static inline weir_message *pool_owner(const node_pool *pool, node_id id) {
 
 void weir_pool_free(node_pool *pool);
 
-/* The slow half of heap_add_node(). */
+/* The slow half of heap_new_node(). */
 bool weir_heap_add_page(message_heap *heap, weir_error *error);
 
-/* A copy of the node, or 0. */
-static inline node_id heap_add_node(message_heap *heap, const tree_node *node, weir_error *error) {
+/* A node with its place, for those who build many and need not look each up again. */
+typedef struct placed_node {
+    tree_node *node;
+    node_id id; /* 0 for none */
+} placed_node;
+
+static inline placed_node pool_place(const node_pool *pool, node_id id) {
+    return (placed_node){pool_node(pool, id), id};
+}
+
+/* A copy of the node, or none. */
+static inline placed_node heap_new_node(message_heap *heap, const tree_node *node,
+                                        weir_error *error) {
     if (heap->next_node % NODES_PER_PAGE == 0 && !weir_heap_add_page(heap, error)) {
-        return 0;
+        return (placed_node){0};
     }
+    placed_node added = {heap->next_place++, heap->next_node++};
     heap->size += sizeof *node;
-    *pool_node(heap->pool, heap->next_node) = *node;
-    return heap->next_node++;
+    *added.node = *node;
+    return added;
+}
+
+static inline node_id heap_add_node(message_heap *heap, const tree_node *node, weir_error *error) {
+    return heap_new_node(heap, node, error).id;
 }
 
 void *weir_heap_allocate(message_heap *heap, size_t size, weir_error *error);

@@ -136,24 +136,39 @@ static inline bool value_is_blank(weir_value value) {
            (value.kind == WEIR_VALUE_TEXT && weir_span_trim(value.span).length == 0);
 }
 
+/* A weir_value that is built and at once copied stalls the processor, since the copy loads in one
+ * piece what was stored in two. So what runs for every node keeps to these three functions. */
+static inline bool node_has_span(const tree_node *node) {
+    return node->value_kind >= WEIR_VALUE_NUMBER;
+}
+
+static inline bool node_value_is_empty(const tree_node *node) {
+    return node_has_span(node) ? node->value_length == 0 : node->value_kind <= WEIR_VALUE_NULL;
+}
+
+/* The node borrows the bytes. */
+static inline void node_set_span(tree_node *node, weir_value_kind kind, weir_span span) {
+    node->value_kind = (uint8_t)kind;
+    node->text = span.data;
+    node->value_length = (uint32_t)span.length;
+}
+
 static inline weir_value node_value(const tree_node *node) {
-    weir_value value = {.kind = (weir_value_kind)node->value_kind};
-    if (value_has_span(value)) {
-        value.span = (weir_span){node->text, node->value_length};
-    } else if (value.kind == WEIR_VALUE_INTEGER) {
-        value.integer = node->integer;
-    } else if (value.kind == WEIR_VALUE_BOOLEAN) {
-        value.boolean = node->integer != 0;
+    weir_value_kind kind = (weir_value_kind)node->value_kind;
+    if (node_has_span(node)) {
+        return (weir_value){.kind = kind, .span = {node->text, node->value_length}};
     }
-    return value;
+    if (kind == WEIR_VALUE_BOOLEAN) {
+        return (weir_value){.kind = kind, .boolean = node->integer != 0};
+    }
+    return (weir_value){.kind = kind, .integer = kind == WEIR_VALUE_INTEGER ? node->integer : 0};
 }
 
 /* The node borrows the value's bytes. */
 static inline void node_set_value(tree_node *node, weir_value value) {
     node->value_kind = (uint8_t)value.kind;
     if (value_has_span(value)) {
-        node->text = value.span.data;
-        node->value_length = (uint32_t)value.span.length;
+        node_set_span(node, value.kind, value.span);
     } else if (value.kind == WEIR_VALUE_INTEGER) {
         node->integer = value.integer;
     } else if (value.kind == WEIR_VALUE_BOOLEAN) {

@@ -199,7 +199,7 @@ static bool unpack_node(unpacker *self, node_kind kind) {
     }
     tree_node *node = pool_node(pool, id);
     if (kind == NODE_ELEMENT) {
-        tree_adopt(pool, self->open, id);
+        tree_adopt(pool, pool_place(pool, self->open), pool_place(pool, id));
         node->lead = self->gaps;
         self->gaps = 0;
         self->open = id;

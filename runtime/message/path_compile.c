@@ -143,7 +143,7 @@ static bool check_names(weir_path *path, weir_error *error) {
     for (; step; step = step->next) {
         written_name name = {step->name, path->namespaces};
         name_selector selector;
-        if (!selector_parse(path->under_root.domain, name, &selector, error)) {
+        if (!selector_parse(path->under_root.domain, &name, &selector, error)) {
             return false;
         }
     }

@@ -10,11 +10,11 @@ static bool parse(message_heap *heap, node_id top, weir_error *error) {
             return weir_fail(error, WEIR_ERROR_LIMIT, "a property's name is longer than %d bytes",
                              WEIR_MAX_NAME_LENGTH);
         }
-        node_id id = tree_add_leaf(heap, top, property.name, property.value, error);
-        if (!id) {
+        tree_node *leaf = tree_add_leaf(heap, top, property.name, property.value, error);
+        if (!leaf) {
             return false;
         }
-        pool_node(heap->pool, id)->property_type = property.type;
+        leaf->property_type = property.type;
     }
     return rest.length == 0 ||
            weir_fail(error, WEIR_ERROR_PARSE, "the message's properties are damaged");

@@ -25,15 +25,15 @@ bool weir_selector_qualify(const weir_domain *domain, written_name name, name_se
                            weir_error *error);
 
 /* An undeclared prefix is an error, except in a free tree, where it is part of the name. */
-static inline bool selector_parse(const weir_domain *domain, written_name name,
+static inline bool selector_parse(const weir_domain *domain, const written_name *name,
                                   name_selector *selector, weir_error *error) {
-    weir_span text = name.text.length > 0 ? name.text : WEIR_SPAN("");
+    weir_span text = name->text.length > 0 ? name->text : WEIR_SPAN("");
     bool has_markup = domain->has_markup && text.length > 0;
     bool is_attribute = has_markup && text.data[0] == '@';
     *selector =
         (name_selector){.local = weir_span_after(text, is_attribute), .is_attribute = is_attribute};
     return !has_markup || !memchr(text.data, ':', text.length) ||
-           weir_selector_qualify(domain, name, selector, error);
+           weir_selector_qualify(domain, *name, selector, error);
 }
 
 static inline bool selector_matches(const name_selector *selector, const tree_node *node) {

@@ -233,7 +233,7 @@ static bool read_steps(weir_parts *self, weir_error *error) {
     for (const path_step *step = self->path->steps; step; step = step->next, read++) {
         read->position = step->position;
         written_name name = {step->name, self->path->namespaces};
-        if (!selector_parse(domain, name, &read->selector, error)) {
+        if (!selector_parse(domain, &name, &read->selector, error)) {
             return false;
         }
     }

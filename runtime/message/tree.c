@@ -52,18 +52,17 @@ static void join_rings(tree_node *front, tree_node *back) {
 }
 
 tree_node *weir_tree_add_gap(message_heap *heap, node_id *ring, weir_error *error) {
-    node_id id = heap_add_node(heap, &weir_blank_node, error);
-    if (!id) {
+    placed_node gap = heap_new_node(heap, &weir_blank_node, error);
+    if (!gap.id) {
         return NULL;
     }
-    tree_node *gap = pool_node(heap->pool, id);
-    gap->kind = NODE_GAP;
-    gap->next = id;
+    gap.node->kind = NODE_GAP;
+    gap.node->next = gap.id;
     if (*ring) {
-        join_rings(pool_node(heap->pool, *ring), gap);
+        join_rings(pool_node(heap->pool, *ring), gap.node);
     }
-    *ring = id;
-    return gap;
+    *ring = gap.id;
+    return gap.node;
 }
 
 bool weir_editor_open(tree_editor *editor, weir_message *message, node_id id, weir_error *error) {
@@ -154,8 +153,7 @@ static bool insert_attribute(tree_editor *editor, tree_node *parent, node_id id)
 
 /* Before an element has its first child, its value becomes a gap. */
 static bool move_value_to_gap(tree_editor *editor, tree_node *node) {
-    weir_value value = node_value(node);
-    if (value_is_empty(value)) {
+    if (node_value_is_empty(node)) {
         return true;
     }
     if (!node->tail) {
@@ -163,9 +161,9 @@ static bool move_value_to_gap(tree_editor *editor, tree_node *node) {
         if (!gap) {
             return false;
         }
-        node_set_value(gap, value);
+        node_share_value(gap, node);
     }
-    node_set_value(node, weir_text_value(WEIR_SPAN("")));
+    node_set_span(node, WEIR_VALUE_TEXT, WEIR_SPAN(""));
     return true;
 }
 

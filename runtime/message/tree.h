@@ -74,29 +74,36 @@ static inline void node_inherit(tree_node *node, node_id parent_id, const tree_n
 }
 
 /* Makes an element the parent's last child. */
-static inline void tree_adopt(node_pool *pool, node_id parent_id, node_id child_id) {
-    tree_node *parent = pool_node(pool, parent_id);
-    tree_node *child = pool_node(pool, child_id);
-    node_inherit(child, parent_id, parent);
-    child->previous = parent->last;
-    *(parent->last ? &pool_node(pool, parent->last)->next : &parent->first) = child_id;
-    parent->last = child_id;
-    parent->item_count += node_is_array(parent);
-    parent->stamp = ++pool->stamp;
+static inline void tree_adopt(node_pool *pool, placed_node parent, placed_node child) {
+    node_id last = parent.node->last;
+    node_inherit(child.node, parent.id, parent.node);
+    child.node->previous = last;
+    *(last ? &pool_node(pool, last)->next : &parent.node->first) = child.id;
+    parent.node->last = child.id;
+    parent.node->item_count += node_is_array(parent.node);
+    parent.node->stamp = ++pool->stamp;
 }
 
-/* Adds a last child that borrows its name and value, and returns it, or 0. */
-static inline node_id tree_add_leaf(message_heap *heap, node_id parent, weir_span name,
-                                    weir_value value, weir_error *error) {
-    node_id id = heap_add_node(heap, &weir_blank_node, error);
-    if (id) {
-        tree_node *leaf = pool_node(heap->pool, id);
-        leaf->kind = NODE_ELEMENT;
-        node_set_name(leaf, name);
-        node_set_value(leaf, value);
-        tree_adopt(heap->pool, parent, id);
+/* Adds a last child that borrows its name and has no value, and returns it, or none. */
+static inline placed_node tree_add_child(message_heap *heap, placed_node parent, weir_span name,
+                                         weir_error *error) {
+    placed_node child = heap_new_node(heap, &weir_blank_node, error);
+    if (child.id) {
+        child.node->kind = NODE_ELEMENT;
+        node_set_name(child.node, name);
+        tree_adopt(heap->pool, parent, child);
     }
-    return id;
+    return child;
+}
+
+/* The same with a value, which it borrows too. */
+static inline tree_node *tree_add_leaf(message_heap *heap, node_id parent, weir_span name,
+                                       weir_value value, weir_error *error) {
+    placed_node leaf = tree_add_child(heap, pool_place(heap->pool, parent), name, error);
+    if (leaf.id) {
+        node_set_value(leaf.node, value);
+    }
+    return leaf.node;
 }
 
 /* The top of a new free tree, or 0. It borrows its name. */

@@ -4,7 +4,7 @@
 
 static bool add_bytes(message_heap *heap, node_id top, weir_error *error) {
     weir_span bytes = weir_blob_span(pool_node(heap->pool, top)->part->bytes);
-    return tree_add_leaf(heap, top, WEIR_SPAN("BLOB"), weir_bytes_value(bytes), error) != 0;
+    return tree_add_leaf(heap, top, WEIR_SPAN("BLOB"), weir_bytes_value(bytes), error) != NULL;
 }
 
 static void write_value(const tree_node *node, weir_buffer *bytes) {

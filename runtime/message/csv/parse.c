@@ -3,7 +3,7 @@
 
 typedef struct builder {
     message_heap *heap;
-    node_id top;
+    placed_node top;
     csv_reader *reader;
     text_window window;
     csv_layout *layout;
@@ -11,7 +11,7 @@ typedef struct builder {
     weir_error *error;
 } builder;
 
-static bool add_cells(builder *self, node_id row) {
+static bool add_cells(builder *self, placed_node row) {
     const csv_layout *layout = self->layout;
     for (size_t i = 0; i < layout->width; i++) {
         csv_cell cell = *csv_cell_at(self->reader, i);
@@ -25,12 +25,12 @@ static bool add_cells(builder *self, node_id row) {
         if (!text.data) {
             return weir_fail_memory(self->error);
         }
-        node_id id = tree_add_leaf(self->heap, row, layout->columns[i].name, weir_text_value(text),
-                                   self->error);
-        if (!id) {
+        placed_node field = tree_add_child(self->heap, row, layout->columns[i].name, self->error);
+        if (!field.id) {
             return false;
         }
-        node_set_source(pool_node(self->heap->pool, id), cell.source);
+        node_set_span(field.node, WEIR_VALUE_TEXT, text);
+        node_set_source(field.node, cell.source);
     }
     return true;
 }
@@ -41,22 +41,21 @@ static bool add_row(builder *self, weir_span blank_rows) {
         return window_fail(&self->window, self->reader->source.data, self->error, WEIR_ERROR_LIMIT,
                            "there are more than %d rows and cells", WEIR_MAX_PARSED_NODES);
     }
-    node_id id = tree_add_leaf(self->heap, self->top, WEIR_SPAN(CSV_ROW_NAME),
-                               weir_csv_domain.blank, self->error);
-    if (!id) {
+    placed_node row = tree_add_child(self->heap, self->top, WEIR_SPAN(CSV_ROW_NAME), self->error);
+    if (!row.id) {
         return false;
     }
-    tree_node *row = pool_node(self->heap->pool, id);
-    node_set_source(row, self->reader->source);
+    node_set_value(row.node, weir_csv_domain.blank);
+    node_set_source(row.node, self->reader->source);
     if (blank_rows.length > 0) {
         node_spelling *spelling = weir_heap_allocate(self->heap, sizeof *spelling, self->error);
         if (!spelling) {
             return false;
         }
         *spelling = (node_spelling){.before = blank_rows};
-        row->spelling = spelling;
+        row.node->spelling = spelling;
     }
-    return add_cells(self, id);
+    return add_cells(self, row);
 }
 
 static bool build(builder *self) {
@@ -78,7 +77,7 @@ static bool build(builder *self) {
 
 bool weir_csv_parse(message_heap *heap, node_id top, weir_error *error) {
     message_part *part = pool_node(heap->pool, top)->part;
-    builder self = {.heap = heap, .top = top, .error = error};
+    builder self = {.heap = heap, .top = pool_place(heap->pool, top), .error = error};
     self.reader = weir_domain_state(heap->owner->workspace, DOMAIN_CSV, sizeof *self.reader, error);
     self.layout = self.reader ? weir_heap_allocate(heap, sizeof *self.layout, error) : NULL;
     if (!self.layout || !weir_window_whole(&self.window, part, error)) {

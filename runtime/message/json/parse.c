@@ -4,8 +4,8 @@
 typedef struct builder {
     json_run run;
     message_heap *heap;
-    node_id top;
-    node_id open; /* the array or object that is being read; 0 outside the top's value */
+    placed_node top;
+    placed_node open; /* the array or object that is being read; none outside the top's value */
     size_t node_count;
     const char *since;  /* the end of the last value or opening bracket */
     weir_span name;     /* of the next value; empty in an array */
@@ -34,57 +34,69 @@ static node_spelling *spelling_of(builder *self, tree_node *node) {
     return spelling;
 }
 
-/* The node for a value that starts with the token, or 0. */
-static inline node_id add_value(builder *self, weir_span token, weir_value value) {
-    node_pool *pool = self->heap->pool;
+static bool spell_before(builder *self, tree_node *node, weir_span before) {
+    node_spelling *spelling = spelling_of(self, node);
+    if (spelling) {
+        spelling->before = before;
+    }
+    return spelling != NULL;
+}
+
+/* The node for a value that starts with the token, or none. The caller gives it the value. */
+static placed_node add_value(builder *self, weir_span token) {
     weir_span before = span_between(self->since, token.data);
     self->since = span_end(token);
-    if (!self->open) {
+    if (!self->open.id) {
         self->layout->spelling.before = before;
-        node_set_value(pool_node(pool, self->top), value);
         return self->top;
     }
     if (++self->node_count > WEIR_MAX_PARSED_NODES) {
-        return window_fail(self->run.window, token.data, self->run.error, WEIR_ERROR_LIMIT,
-                           "there are more than %d values", WEIR_MAX_PARSED_NODES);
+        (void)window_fail(self->run.window, token.data, self->run.error, WEIR_ERROR_LIMIT,
+                          "there are more than %d values", WEIR_MAX_PARSED_NODES);
+        return (placed_node){0};
     }
-    node_id id = tree_add_leaf(self->heap, self->open, self->name, value, self->run.error);
-    if (!id) {
-        return 0;
+    placed_node added = tree_add_child(self->heap, self->open, self->name, self->run.error);
+    if (!added.id) {
+        return added;
     }
-    tree_node *node = pool_node(pool, id);
-    node_set_source(node, token);
-    if (before.length != (node->previous != 0) + self->name_length) {
-        node_spelling *spelling = spelling_of(self, node);
-        if (!spelling) {
-            return 0;
-        }
-        spelling->before = before;
-    }
+    node_set_source(added.node, token);
+    bool is_plain = before.length == (added.node->previous != 0) + self->name_length;
     self->name = WEIR_SPAN("");
     self->name_length = 0;
-    return id;
+    return is_plain || spell_before(self, added.node, before) ? added : (placed_node){0};
 }
 
-static int add_literal(builder *self, size_t length, weir_value value) {
+static int add_literal(builder *self, size_t length, weir_value_kind kind, bool truth) {
     weir_span token;
-    return json_take(&self->run, length, &token) && add_value(self, token, value);
+    tree_node *node = json_take(&self->run, length, &token) ? add_value(self, token).node : NULL;
+    if (node) {
+        node->value_kind = (uint8_t)kind;
+        node->integer = truth;
+    }
+    return node != NULL;
 }
 
 static int on_null(void *self) {
-    return add_literal(self, strlen("null"), (weir_value){.kind = WEIR_VALUE_NULL});
+    return add_literal(self, strlen("null"), WEIR_VALUE_NULL, false);
 }
 
 static int on_boolean(void *self, int value) {
-    return add_literal(self, strlen(value ? "true" : "false"), weir_boolean_value(value != 0));
+    return add_literal(self, strlen(value ? "true" : "false"), WEIR_VALUE_BOOLEAN, value != 0);
+}
+
+static inline bool add_span(builder *self, weir_span token, weir_value_kind kind, weir_span span) {
+    tree_node *node = add_value(self, token).node;
+    if (node) {
+        node_set_span(node, kind, span);
+    }
+    return node != NULL;
 }
 
 static int on_number(void *context, const char *text, size_t length) {
     (void)text;
     builder *self = context;
     weir_span token;
-    return json_take(&self->run, length, &token) &&
-           add_value(self, token, (weir_value){.kind = WEIR_VALUE_NUMBER, .span = token});
+    return json_take(&self->run, length, &token) && add_span(self, token, WEIR_VALUE_NUMBER, token);
 }
 
 static int on_string(void *context, const unsigned char *data, size_t length) {
@@ -92,7 +104,7 @@ static int on_string(void *context, const unsigned char *data, size_t length) {
     weir_span text = {(const char *)data, length};
     weir_span token;
     return json_take_string(&self->run, text, &token) && keep_text(self, token, &text) &&
-           add_value(self, token, weir_text_value(text));
+           add_span(self, token, WEIR_VALUE_TEXT, text);
 }
 
 static int on_name(void *context, const unsigned char *data, size_t length) {
@@ -113,8 +125,11 @@ static int on_name(void *context, const unsigned char *data, size_t length) {
 static int on_object(void *context) {
     builder *self = context;
     weir_span token;
-    return json_take_opening(&self->run, &token) &&
-           (self->open = add_value(self, token, (weir_value){.kind = WEIR_VALUE_NONE}));
+    if (!json_take_opening(&self->run, &token)) {
+        return false;
+    }
+    self->open = add_value(self, token);
+    return self->open.id != 0;
 }
 
 static int on_array(void *context) {
@@ -122,13 +137,13 @@ static int on_array(void *context) {
     if (!on_object(self)) {
         return false;
     }
-    node_make_array(pool_node(self->heap->pool, self->open));
+    node_make_array(self->open.node);
     return true;
 }
 
 static int on_end(void *context) {
     builder *self = context;
-    tree_node *node = pool_node(self->heap->pool, self->open);
+    tree_node *node = self->open.node;
     weir_span token;
     if (!json_take_closing(&self->run, &token)) {
         return false;
@@ -141,7 +156,7 @@ static int on_end(void *context) {
         spelling->closing = span_between(self->since, token.data);
     }
     self->since = span_end(token);
-    self->open = node->parent;
+    self->open = node->parent ? pool_place(self->heap->pool, node->parent) : (placed_node){0};
     if (node->source) {
         node_set_source(node, span_between(node->source, self->since));
     }
@@ -173,7 +188,7 @@ bool weir_json_parse(message_heap *heap, node_id top, weir_error *error) {
     builder self = {
         .run = {.window = &window, .callbacks = &callbacks, .arena = arena},
         .heap = heap,
-        .top = top,
+        .top = pool_place(heap->pool, top),
         .since = window.text.data,
         .name = WEIR_SPAN(""),
         .layout = layout,

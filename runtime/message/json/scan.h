@@ -34,8 +34,10 @@ bool weir_json_take_escaped(json_run *run, weir_span *token);
 /* Each callback first takes its token with one of these, which return false to end the run. */
 
 static inline bool json_take(json_run *run, size_t length, weir_span *token) {
+    static const bool is_between_tokens[UINT8_MAX + 1] = {
+        [','] = true, [':'] = true, [' '] = true, ['\n'] = true, ['\t'] = true, ['\r'] = true};
     const char *start = run->end;
-    while (*start == ',' || *start == ':' || json_is_space(*start)) {
+    while (is_between_tokens[(unsigned char)*start]) {
         start++;
     }
     *token = (weir_span){start, length};

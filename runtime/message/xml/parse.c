@@ -14,7 +14,7 @@ typedef struct builder {
     message_heap *heap;
     xml_state *state;
     size_t size_limit; /* of the heap */
-    node_id open;      /* the element whose content is being read */
+    placed_node open;  /* the element whose content is being read */
     const char *gap;   /* where the last tag ended */
     size_t matched;    /* how much of the text from there is the gap's characters, as they are */
     bool differs;      /* the characters are in the state's buffer instead */
@@ -32,11 +32,17 @@ static weir_buffer *buffer_characters(builder *self) {
     return characters;
 }
 
+/* A '<' comes from a reference, and must not be taken for the start of some markup. */
+static bool continues_match(const builder *self, const xmlChar *text, size_t count) {
+    weir_span expected = span_between(self->gap + self->matched, span_end(self->run.text));
+    return sax_is_text_at(&self->run, text, expected.data) ||
+           (count <= expected.length && *text != '<' && memcmp(expected.data, text, count) == 0);
+}
+
 static void on_characters(void *context, const xmlChar *text, int length) {
     builder *self = context;
     size_t count = (size_t)length;
-    weir_span expected = span_between(self->gap + self->matched, span_end(self->run.text));
-    if (!self->differs && count <= expected.length && memcmp(expected.data, text, count) == 0) {
+    if (!self->differs && continues_match(self, text, count)) {
         self->matched += count;
     } else {
         weir_buffer_append(buffer_characters(self), text, count);
@@ -49,29 +55,37 @@ static void on_cdata(void *context, const xmlChar *text, int length) {
                           (weir_span){(const char *)text, (size_t)length});
 }
 
-/* The characters since the last tag. */
-static inline bool gap_text(builder *self, weir_span *text) {
-    if (!self->differs) {
-        *text = (weir_span){self->gap, self->matched};
-        return true;
-    }
-    *text = weir_buffer_span(&self->state->characters);
-    return weir_buffer_check(&self->state->characters, self->run.error) &&
-           weir_heap_keep(self->heap, text, self->run.error);
+static bool give_buffered_text(builder *self, tree_node *node) {
+    weir_span text = weir_buffer_span(&self->state->characters);
+    bool ok = weir_buffer_check(&self->state->characters, self->run.error) &&
+              weir_heap_keep(self->heap, &text, self->run.error);
+    node_set_span(node, WEIR_VALUE_TEXT, text);
+    return ok;
 }
 
-static inline bool add_gap(builder *self, weir_span text, const char *end, node_id *ring) {
-    if (end == self->gap) {
-        return true;
-    }
-    bool is_outside = pool_node(self->heap->pool, self->open)->kind == NODE_TOP;
+/* Makes the characters since the last tag the node's value. */
+static inline bool give_text(builder *self, tree_node *node) {
+    node_set_span(node, WEIR_VALUE_TEXT, (weir_span){self->gap, self->matched});
+    return !self->differs || give_buffered_text(self, node);
+}
+
+/* A gap for what lies between the last tag and `end`, or NULL. */
+static tree_node *add_gap(builder *self, const char *end, node_id *ring) {
     tree_node *gap = weir_tree_add_gap(self->heap, ring, self->run.error);
-    if (gap) {
-        gap->flags = is_outside ? NODE_PROLOG : 0;
-        node_set_value(gap, weir_text_value(is_outside ? WEIR_SPAN("") : text));
-        node_set_source(gap, span_between(self->gap, end));
+    if (!gap) {
+        return NULL;
     }
-    return gap != NULL;
+    node_set_source(gap, span_between(self->gap, end));
+    if (self->open.node->kind == NODE_TOP) {
+        gap->flags = NODE_PROLOG;
+        node_set_span(gap, WEIR_VALUE_TEXT, WEIR_SPAN(""));
+        return gap;
+    }
+    return give_text(self, gap) ? gap : NULL;
+}
+
+static inline bool end_gap(builder *self, const char *end, node_id *ring) {
+    return end == self->gap || add_gap(self, end, ring);
 }
 
 static void start_gap(builder *self, const char *start) {
@@ -80,8 +94,13 @@ static void start_gap(builder *self, const char *start) {
     self->differs = false;
 }
 
-/* The start of the tag that ends at or before a position. No '<' can be inside one. */
-static const char *tag_start(const builder *self, const char *position) {
+/* The start of the tag that ends at or before a position. No '<' can be inside one, nor in the
+ * matched text, which it most often follows at once. */
+static inline const char *tag_start(const builder *self, const char *position) {
+    const char *next = self->gap + self->matched;
+    if (next[0] == '<' && next[1] != '!' && next[1] != '?') {
+        return next;
+    }
     const char *start = memrchr(self->gap, '<', (size_t)(position - self->gap));
     return start ? start : self->gap;
 }
@@ -94,7 +113,8 @@ static bool declare_all(builder *self, const xmlChar **namespaces, size_t count)
         if (!weir_heap_keep_binding(self->heap, &binding, self->run.error)) {
             return false;
         }
-        scope_declare(scope, binding, self->run.depth);
+        scope_entry entry = {binding, self->run.depth, namespaces[2 * i]};
+        weir_buffer_append(scope, &entry, sizeof entry);
     }
     if (scope_count(scope) > XML_MAX_ATTRIBUTES) {
         weir_sax_fail(&self->run, WEIR_ERROR_LIMIT, "more than %d namespaces are in scope",
@@ -104,8 +124,15 @@ static bool declare_all(builder *self, const xmlChar **namespaces, size_t count)
     return weir_buffer_check(scope, self->run.error);
 }
 
-static const name_binding *find_binding(const builder *self, weir_span prefix) {
-    return scope_find(&self->state->scope, prefix).binding;
+/* For a name that libxml2 found to have a namespace. Only "xml" needs no declaration. */
+static inline const name_binding *find_binding(const builder *self, const xmlChar *prefix) {
+    const weir_buffer *scope = &self->state->scope;
+    for (size_t i = scope_count(scope); i > 0; i--) {
+        if (scope_entries(scope)[i - 1].interned == prefix) {
+            return scope_entries(scope)[i - 1].binding;
+        }
+    }
+    return &weir_xml_binding;
 }
 
 /* One attribute as a well-formed tag spells it. */
@@ -133,15 +160,16 @@ static bool take_attribute(weir_span *rest, spelled_attribute *attribute) {
     return true;
 }
 
-static bool link_attribute(builder *self, tree_node *attribute, node_id **link) {
-    node_pool *pool = self->heap->pool;
-    node_inherit(attribute, self->open, pool_node(pool, self->open));
-    node_id id = heap_add_node(self->heap, attribute, self->run.error);
-    if (id) {
-        **link = id;
-        *link = &pool_node(pool, id)->next;
+/* A new last node among the open element's attributes, a declaration until told more; or NULL. */
+static inline tree_node *add_list_node(builder *self, node_id **link) {
+    placed_node added = heap_new_node(self->heap, &weir_blank_node, self->run.error);
+    if (added.id) {
+        added.node->kind = NODE_DECLARATION;
+        node_inherit(added.node, self->open.id, self->open.node);
+        **link = added.id;
+        *link = &added.node->next;
     }
-    return id != 0;
+    return added.node;
 }
 
 /* The value of xsi:type is a name, whose prefix must stay declared wherever the element goes. */
@@ -156,8 +184,15 @@ static bool imply_type_prefix(builder *self, const tree_node *attribute, node_id
         prefix = WEIR_SPAN("");
     }
     scope_entry found = scope_find(&self->state->scope, prefix);
-    tree_node implied = {.kind = NODE_DECLARATION, .flags = NODE_IMPLIED, .binding = found.binding};
-    return !found.binding || found.depth == self->run.depth || link_attribute(self, &implied, link);
+    if (!found.binding || found.depth == self->run.depth) {
+        return true;
+    }
+    tree_node *implied = add_list_node(self, link);
+    if (implied) {
+        implied->flags |= NODE_IMPLIED;
+        implied->binding = found.binding;
+    }
+    return implied != NULL;
 }
 
 static bool read_attribute(builder *self, const spelled_attribute *spelled, sax_attribute read,
@@ -177,35 +212,40 @@ static bool read_attribute(builder *self, const spelled_attribute *spelled, sax_
         return false;
     }
     attribute->kind = NODE_ATTRIBUTE;
-    attribute->binding = read.prefix ? find_binding(self, sax_span(read.prefix)) : NULL;
+    attribute->binding = read.prefix ? find_binding(self, read.prefix) : NULL;
     node_set_name(attribute, name);
-    node_set_value(attribute, weir_text_value(value));
+    node_set_span(attribute, WEIR_VALUE_TEXT, value);
     return true;
+}
+
+static bool is_declaration(weir_span name, weir_span *prefix) {
+    *prefix = name;
+    return name.data[0] == 'x' && weir_span_skip(prefix, "xmlns") &&
+           (prefix->length == 0 || weir_span_skip(prefix, ":"));
 }
 
 /* libxml2 lists declarations apart from attributes; the tag gives their order together. */
 static bool add_attributes(builder *self, weir_span tag_rest, const xmlChar **attributes) {
-    node_id *link = &pool_node(self->heap->pool, self->open)->attributes;
+    node_id *link = &self->open.node->attributes;
     size_t index = 0;
     for (spelled_attribute spelled; take_attribute(&tag_rest, &spelled);) {
-        tree_node node = weir_blank_node;
-        node.kind = NODE_DECLARATION;
-        node_set_source(&node, spelled.source);
-        weir_span prefix = spelled.name;
-        if (weir_span_skip(&prefix, "xmlns") &&
-            (prefix.length == 0 || weir_span_skip(&prefix, ":"))) {
-            node.binding = find_binding(self, prefix);
-        } else if (!read_attribute(self, &spelled, sax_attribute_at(attributes, index++), &node)) {
+        tree_node *node = add_list_node(self, &link);
+        if (!node) {
             return false;
         }
-        if (!link_attribute(self, &node, &link) || !imply_type_prefix(self, &node, &link)) {
+        node_set_source(node, spelled.source);
+        weir_span prefix;
+        if (is_declaration(spelled.name, &prefix)) {
+            node->binding = scope_find(&self->state->scope, prefix).binding;
+        } else if (!read_attribute(self, &spelled, sax_attribute_at(attributes, index++), node) ||
+                   !imply_type_prefix(self, node, &link)) {
             return false;
         }
     }
     return true;
 }
 
-static bool open_element(builder *self, const char *tag, weir_span prefix, weir_span name,
+static bool open_element(builder *self, const char *tag, const xmlChar *prefix, weir_span name,
                          bool has_namespace) {
     if (name.length >= WEIR_MAX_NAME_LENGTH) {
         weir_sax_fail(&self->run, WEIR_ERROR_LIMIT, "an element's name is too long");
@@ -217,22 +257,20 @@ static bool open_element(builder *self, const char *tag, weir_span prefix, weir_
                       WEIR_MAX_PARSED_NODES);
         return false;
     }
-    weir_span text;
     node_id lead = 0;
-    if (!gap_text(self, &text) || !add_gap(self, text, tag, &lead)) {
+    if (!end_gap(self, tag, &lead)) {
         return false;
     }
-    name.data = tag + 1 + (prefix.length > 0 ? prefix.length + 1 : 0);
-    node_id id =
-        tree_add_leaf(self->heap, self->open, name, weir_xml_domain.blank, self->run.error);
-    if (!id) {
+    name.data = tag + 1 + (prefix ? sax_span(prefix).length + 1 : 0);
+    placed_node element = tree_add_child(self->heap, self->open, name, self->run.error);
+    if (!element.id) {
         return false;
     }
-    tree_node *element = pool_node(self->heap->pool, id);
-    element->lead = lead;
-    element->source = tag;
-    element->binding = has_namespace ? find_binding(self, prefix) : NULL;
-    self->open = id;
+    node_set_span(element.node, WEIR_VALUE_TEXT, WEIR_SPAN(""));
+    element.node->lead = lead;
+    element.node->source = tag;
+    element.node->binding = has_namespace ? find_binding(self, prefix) : NULL;
+    self->open = element;
     return true;
 }
 
@@ -253,10 +291,9 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
         return;
     }
     bool ok = (namespace_count == 0 || declare_all(self, namespaces, (size_t)namespace_count)) &&
-              open_element(self, tag_start(self, position), sax_span(prefix), sax_span(name),
-                           uri != NULL);
+              open_element(self, tag_start(self, position), prefix, sax_span(name), uri != NULL);
     if (ok && namespace_count + attribute_count > 0) {
-        const tree_node *element = pool_node(self->heap->pool, self->open);
+        const tree_node *element = self->open.node;
         ok = add_attributes(self, span_between(element->name + element->name_length, position),
                             attributes);
     }
@@ -266,17 +303,18 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
 
 /* A leaf holds its text itself, and needs a gap only if the text was spelled some other way. */
 static bool end_content(builder *self, tree_node *element, const char *end) {
-    weir_span text;
-    if (!gap_text(self, &text)) {
-        return false;
-    }
     element->flags |= NODE_PAIRED;
     if (element->first) {
-        return add_gap(self, text, end, &element->tail);
+        return end_gap(self, end, &element->tail);
     }
-    node_set_value(element, weir_text_value(text));
-    bool is_plain = !self->differs && self->gap + self->matched == end;
-    return is_plain || add_gap(self, text, end, &element->tail);
+    if (!self->differs && self->gap + self->matched == end) {
+        return give_text(self, element);
+    }
+    const tree_node *gap = add_gap(self, end, &element->tail);
+    if (gap) {
+        node_share_value(element, gap);
+    }
+    return gap != NULL;
 }
 
 /* The parser stands after the tag. */
@@ -289,13 +327,13 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
         return;
     }
     const char *position = sax_position(&self->run);
-    tree_node *element = pool_node(self->heap->pool, self->open);
+    tree_node *element = self->open.node;
     if (position > self->gap) {
         sax_check(&self->run, end_content(self, element, tag_start(self, position)));
     }
     node_set_source(element, span_between(element->source, position));
     scope_leave(&self->state->scope, element->depth);
-    self->open = element->parent;
+    self->open = pool_place(self->heap->pool, element->parent);
     start_gap(self, position);
 }
 
@@ -341,8 +379,7 @@ static bool build(builder *self, weir_span text, size_t skipped, weir_error *err
     if (self->tag_unclosed) {
         return weir_fail(error, WEIR_ERROR_PARSE, "an XML start tag is not closed");
     }
-    return add_gap(self, WEIR_SPAN(""), span_end(self->run.text),
-                   &pool_node(self->heap->pool, self->open)->tail);
+    return end_gap(self, span_end(self->run.text), &self->open.node->tail);
 }
 
 static bool build_expanded(builder *self, weir_span text, size_t mark_length, weir_error *error) {
@@ -372,7 +409,7 @@ bool weir_xml_parse(message_heap *heap, node_id top, weir_error *error) {
         .heap = heap,
         .state = state,
         .size_limit = heap->size + text.length + WEIR_MAX_PARSED_NODES * sizeof(tree_node),
-        .open = top,
+        .open = pool_place(heap->pool, top),
     };
     return build(&self, text, mark_length, error) &&
            (!self.has_subset || build_expanded(&self, text, mark_length, error));

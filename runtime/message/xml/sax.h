@@ -4,6 +4,7 @@
 #define WEIR_MESSAGE_XML_SAX_H
 
 #include <libxml/parser.h>
+#include <stdint.h>
 #include <weir/buffer.h>
 
 /* The handlers get a pointer to this, so it comes first in their own state. */
@@ -52,9 +53,20 @@ bool weir_sax_feed(sax_run *run, size_t from, bool is_last);
 
 void weir_sax_free(xmlParserCtxtPtr *parser);
 
-/* How far the parser has read. It means nothing inside an entity. */
+/* How far the parser has read, as xmlByteConsumed() has it for text that needs no decoding. It
+ * means nothing inside an entity. */
 static inline const char *sax_position(const sax_run *run) {
-    return run->text.data + ((size_t)xmlByteConsumed(run->parser) - run->offset);
+    const xmlParserInput *input = run->parser->input;
+    return run->text.data + (input->consumed + (size_t)(input->cur - input->base) - run->offset);
+}
+
+/* Whether libxml2 hands over characters from its own copy of the text at that position. */
+static inline bool sax_is_text_at(const sax_run *run, const xmlChar *characters,
+                                  const char *position) {
+    const xmlParserInput *input = run->parser->input;
+    size_t offset = (uintptr_t)characters - (uintptr_t)input->base;
+    return offset < (size_t)(input->end - input->base) &&
+           input->consumed + offset == run->offset + (size_t)(position - run->text.data);
 }
 
 /* In the handler of a DOCTYPE: whether declarations follow. */

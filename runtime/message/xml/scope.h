@@ -6,11 +6,17 @@
 
 typedef struct scope_entry {
     const name_binding *binding;
-    size_t depth; /* of the element that declares it */
+    size_t depth;         /* of the element that declares it */
+    const void *interned; /* the prefix as libxml2 hands it over each time, if it read this one */
 } scope_entry;
 
 static inline const scope_entry *scope_entries(const weir_buffer *scope) {
     return (const scope_entry *)(const void *)scope->data;
+}
+
+/* The scope must not be empty. */
+static inline const scope_entry *scope_end(const weir_buffer *scope) {
+    return (const scope_entry *)(const void *)(scope->data + scope->length);
 }
 
 static inline size_t scope_count(const weir_buffer *scope) {
@@ -18,12 +24,12 @@ static inline size_t scope_count(const weir_buffer *scope) {
 }
 
 static inline void scope_declare(weir_buffer *scope, const name_binding *binding, size_t depth) {
-    weir_buffer_append(scope, &(scope_entry){binding, depth}, sizeof(scope_entry));
+    weir_buffer_append(scope, &(scope_entry){binding, depth, NULL}, sizeof(scope_entry));
 }
 
 /* Ends the declarations of the element at that depth. */
 static inline void scope_leave(weir_buffer *scope, size_t depth) {
-    while (scope->length > 0 && scope_entries(scope)[scope_count(scope) - 1].depth >= depth) {
+    while (scope->length > 0 && scope_end(scope)[-1].depth >= depth) {
         scope->length -= sizeof(scope_entry);
     }
 }

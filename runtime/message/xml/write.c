@@ -152,7 +152,7 @@ static void write_attribute(writer *self, const tree_node *attribute, size_t dep
 
 static bool has_end_tag(const tree_node *element) {
     return element->first || element->tail || (element->flags & NODE_PAIRED) ||
-           !value_is_empty(node_value(element));
+           !node_value_is_empty(element);
 }
 
 static void write_start_tag(writer *self, const tree_node *element) {

@@ -25,6 +25,17 @@ START_TEST(utf8_refuses_overlong_forms_surrogates_and_cut_characters) {
 }
 END_TEST
 
+START_TEST(a_byte_that_is_not_utf8_is_found_wherever_it_lies) {
+    char bytes[200];
+    for (size_t at = 0; at < sizeof bytes; at++) {
+        memset(bytes, 'a', sizeof bytes);
+        bytes[at] = '\x80';
+        ck_assert_uint_eq(weir_utf8_valid_length((weir_span){bytes, sizeof bytes}), at);
+        ck_assert_uint_eq(weir_utf8_valid_length((weir_span){bytes, at}), at);
+    }
+}
+END_TEST
+
 START_TEST(printable_text_stays_on_its_line) {
     weir_append_printable(&text, WEIR_SPAN("a\nb\x1B[0m\xFF\xC3\xA9\xC2\x9B"));
     assert_span(take_text(), "a\\nb\\x1b[0m\\xff\xC3\xA9\\xc2\\x9b");
@@ -170,6 +181,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, utf8_refuses_overlong_forms_surrogates_and_cut_characters);
+    tcase_add_test(tests, a_byte_that_is_not_utf8_is_found_wherever_it_lies);
     tcase_add_test(tests, printable_text_stays_on_its_line);
     tcase_add_test(tests, base64_matches_the_rfc_and_round_trips);
     tcase_add_test(tests, hexadecimal_reads_either_case);

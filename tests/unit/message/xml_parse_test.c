@@ -35,6 +35,31 @@ START_TEST(text_is_read_as_xml_defines_it) {
 }
 END_TEST
 
+/* In each, the characters before a tag begin as the markup before that tag does. */
+static const char *const lookalikes[] = {
+    "<!--<x-->&lt;!--",   "<?p <x?>&lt;?p ",   "<![CDATA[<x]]>",
+    "&amp;amp;<!--<x-->", "é<!--<x-->&lt;!--",
+};
+
+START_TEST(a_tag_is_told_from_text_that_looks_like_one) {
+    const char *gap = lookalikes[_i];
+    load_xml(formatted("<r>%s<a>%s</a><b/>%s</r>", gap, gap, gap));
+    ck_assert_str_eq(serialized(at("Root.XML.r.a")), formatted("<a>%s</a>", gap));
+    set("Root.XML.r.a.@k", "1");
+    assert_body(formatted("<r>%s<a k=\"1\">%s</a><b/>%s</r>", gap, gap, gap));
+}
+END_TEST
+
+START_TEST(a_prefix_means_its_innermost_declaration) {
+    load_xml(
+        "<r xmlns:q='urn:o'><q:a xmlns:q='urn:p' q:k='1'>2</q:a><q:a xml:lang='en'>3</q:a></r>");
+    assert_text("Root.XML.r.p:a.@p:k", "1");
+    assert_text("Root.XML.r.p:a", "2");
+    assert_text("Root.XML.r.o:a", "3");
+    assert_text("Root.XML.r.o:a.@xml:lang", "en");
+}
+END_TEST
+
 START_TEST(attribute_values_are_normalised) {
     load_xml("<r a='1\n2&#10;&amp;=\"' xmlnsx='3' xmlns:xml='http://www.w3.org/XML/1998/namespace'"
              " b=\">\"/>");
@@ -175,6 +200,9 @@ END_TEST
 void add_tests(TCase *tests) {
     use_message_fixture(tests);
     tcase_add_loop_test(tests, text_is_read_as_xml_defines_it, 0, WEIR_COUNT(readings));
+    tcase_add_loop_test(tests, a_tag_is_told_from_text_that_looks_like_one, 0,
+                        WEIR_COUNT(lookalikes));
+    tcase_add_test(tests, a_prefix_means_its_innermost_declaration);
     tcase_add_test(tests, attribute_values_are_normalised);
     tcase_add_loop_test(tests, malformed_documents_say_where_and_why, 0, WEIR_COUNT(malformed));
     tcase_add_test(tests, every_truncation_is_refused);
