@@ -119,7 +119,7 @@ static bool copy_document(weir_field target, weir_field source, weir_error *erro
     part->top = (node_id)target.id;
     top->part = part;
     top->flags |= encoded;
-    node_set_source(top, unedited);
+    weir_tree_restore_source(target.message, top, unedited);
     part_slot *slot = weir_root_slot_of(target);
     if (!slot) {
         return true;

@@ -74,7 +74,7 @@ typedef struct tree_node {
     /* Gaps form rings, each known by its last, so two are joined in constant time. */
     node_id lead;        /* the gaps before this element */
     node_id tail;        /* the gaps after its last child; without children, they spell its value */
-    uint32_t stamp;      /* names this state of the list of children; see sibling_index.h */
+    uint32_t stamp;      /* names this state of the children and attributes; see sibling_index.h */
     uint32_t era;        /* how often the children were all dropped */
     uint32_t parent_era; /* differs from the parent's era once this node was dropped */
     uint16_t depth;

@@ -42,6 +42,11 @@ static inline bool selector_matches(const name_selector *selector, const tree_no
         node->kind != (mark ? NODE_ATTRIBUTE : NODE_ELEMENT)) {
         return false;
     }
+    /* Names of one length most often differ at their ends, which saves a call. */
+    size_t length = selector->local.length;
+    if (length > 0 && node->name[mark + length - 1] != selector->local.data[length - 1]) {
+        return false;
+    }
     return weir_span_equal(weir_span_after(node_name(node), mark), selector->local) &&
            (!selector->is_qualified || weir_span_equal(node_uri(node), selector->binding.uri));
 }

@@ -24,7 +24,8 @@ typedef struct undo_entry {
 
 struct sibling_index {
     uint32_t stamp;
-    name_entry *names;
+    name_entry *children;
+    name_entry *attributes;
     weir_arena arena;
     weir_buffer undo;
     sibling_index *next;
@@ -34,21 +35,29 @@ static void free_indexes(sibling_index **list) {
     while (*list) {
         sibling_index *index = *list;
         *list = index->next;
-        HASH_CLEAR(hh, index->names);
+        HASH_CLEAR(hh, index->children);
+        HASH_CLEAR(hh, index->attributes);
         weir_arena_free(&index->arena);
         weir_buffer_free(&index->undo);
         free(index);
     }
 }
 
-namesakes *weir_index_namesakes(const sibling_index *index, weir_span name) {
+static namesakes *find_namesakes(const name_entry *names, weir_span name) {
     name_entry *found = NULL;
-    HASH_FIND(hh, index->names, name.data, (unsigned)name.length, found);
+    HASH_FIND(hh, names, name.data, (unsigned)name.length, found);
     return found ? &found->group : NULL;
 }
 
-static namesakes *ensure_namesakes(sibling_index *index, weir_span name) {
-    namesakes *group = weir_index_namesakes(index, name);
+namesakes *weir_index_namesakes(const sibling_index *index, const name_selector *selector) {
+    return find_namesakes(selector->is_attribute ? index->attributes : index->children,
+                          selector->local);
+}
+
+static namesakes *ensure_namesakes(sibling_index *index, const tree_node *child) {
+    name_entry **names = child->kind == NODE_ATTRIBUTE ? &index->attributes : &index->children;
+    weir_span name = node_local_name(child);
+    namesakes *group = find_namesakes(*names, name);
     if (group) {
         return group;
     }
@@ -57,7 +66,7 @@ static namesakes *ensure_namesakes(sibling_index *index, weir_span name) {
     if (!entry || !key) {
         return NULL;
     }
-    HASH_ADD_KEYPTR(hh, index->names, key, (unsigned)name.length, entry);
+    HASH_ADD_KEYPTR(hh, *names, key, (unsigned)name.length, entry);
     return entry->hh.tbl ? &entry->group : NULL;
 }
 
@@ -74,30 +83,38 @@ sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *paren
     return NULL;
 }
 
-static bool fill(const weir_message *message, const tree_node *parent, sibling_index *index) {
+static bool fill(const weir_message *message, node_id first, sibling_index *index) {
     namesakes *group = NULL;
     weir_span name = {0};
-    for (node_id id = parent->first; id;) {
-        const tree_node *child = tree_view(message, id);
+    const tree_node *child = NULL;
+    for (node_id id = first; id; id = child->next) {
+        child = tree_view(message, id);
+        if (child->kind != NODE_ELEMENT && child->kind != NODE_ATTRIBUTE) {
+            continue;
+        }
         if (!group || !weir_span_equal(name, node_name(child))) {
             name = node_name(child);
-            group = ensure_namesakes(index, name);
+            group = ensure_namesakes(index, child);
         }
         if (!group) {
             return false;
         }
         group->first = group->first ? group->first : id;
         group->last = id;
-        id = child->next;
     }
     return true;
 }
 
 sibling_index *weir_index_build(weir_message *message, const tree_node *parent) {
     sibling_index *index = calloc(1, sizeof *index);
-    if (!index || !fill(message, parent, index)) {
+    if (!index || !fill(message, parent->first, index) ||
+        !fill(message, parent->attributes, index)) {
         free_indexes(&index);
         return NULL;
+    }
+    if (parent->stamp == 0) {
+        /* It never had a child. Naming its state changes nothing that any version sees. */
+        ((tree_node *)parent)->stamp = ++message->workspace->pool.stamp;
     }
     index->stamp = parent->stamp;
     index->next = message->workspace->indexes;
@@ -129,10 +146,10 @@ static bool prepare_undo(sibling_index *index, const weir_message *version, name
     return !index->undo.failed;
 }
 
-namesakes *weir_index_restamp(weir_message *message, tree_node *parent, weir_span name) {
+namesakes *weir_index_restamp(weir_message *message, tree_node *parent, const tree_node *child) {
     sibling_index *index = weir_index_find(message->workspace, parent);
     parent->stamp = ++message->workspace->pool.stamp;
-    namesakes *group = index ? ensure_namesakes(index, name) : NULL;
+    namesakes *group = index ? ensure_namesakes(index, child) : NULL;
     bool is_lasting = !message->parent || (parent->flags & NODE_SHARED);
     if (!group || (!is_lasting && !prepare_undo(index, message, group))) {
         return NULL;

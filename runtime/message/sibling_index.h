@@ -1,16 +1,17 @@
-/* The children of a wide parent by name. A workspace keeps a few such indexes.
+/* The children and attributes of a wide parent by name. A workspace keeps a few such indexes.
  *
- * An index belongs to a stamp, which a parent renews whenever its list of children changes. So
- * versions that see the same list share an index, and none can use a stale one. An index follows
+ * An index belongs to a stamp, which a parent renews whenever either list changes. So
+ * versions that see the same lists share an index, and none can use a stale one. An index follows
  * a fork's edits, and goes back when the fork ends. */
 #ifndef WEIR_MESSAGE_SIBLING_INDEX_H
 #define WEIR_MESSAGE_SIBLING_INDEX_H
 
+#include "message/selector.h"
 #include "message/version.h"
 
 typedef struct sibling_index sibling_index;
 
-/* The children of one local name. */
+/* The children of one local name, or the attributes, for which only `first` is kept. */
 typedef struct namesakes {
     node_id first; /* 0 once all are removed */
     node_id last;
@@ -22,11 +23,11 @@ typedef struct namesakes {
 /* Each gives NULL for none, and if memory runs out. */
 sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *parent);
 sibling_index *weir_index_build(weir_message *message, const tree_node *parent);
-namesakes *weir_index_namesakes(const sibling_index *index, weir_span name);
+namesakes *weir_index_namesakes(const sibling_index *index, const name_selector *selector);
 
-/* Renews the parent's stamp for a change to the children of one name. If it has an index, the
+/* Renews the parent's stamp for a change to the namesakes of a child. If it has an index, the
  * caller must bring the result up to date. */
-namesakes *weir_index_restamp(weir_message *message, tree_node *parent, weir_span name);
+namesakes *weir_index_restamp(weir_message *message, tree_node *parent, const tree_node *child);
 
 /* Undoes what a fork changed. The end of a whole message frees every index. */
 void weir_index_end_version(weir_message *message);

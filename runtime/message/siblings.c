@@ -38,11 +38,23 @@ static bool cursor_helps(const weir_message *message, const namesakes *group,
            selector_matches(selector, tree_view(message, group->cursor));
 }
 
+static node_id find_in_order(const weir_message *message, node_id first,
+                             const name_selector *selector, size_t position) {
+    node_id id = weir_siblings_from(message, first, selector);
+    while (id && --position > 0) {
+        id = weir_siblings_from(message, tree_view(message, id)->next, selector);
+    }
+    return id;
+}
+
 static node_id find_indexed(const weir_message *message, const sibling_index *index,
                             const name_selector *selector, size_t position) {
-    namesakes *group = weir_index_namesakes(index, selector->local);
+    namesakes *group = weir_index_namesakes(index, selector);
     if (!group) {
         return 0;
+    }
+    if (selector->is_attribute) {
+        return find_in_order(message, group->first, selector, position);
     }
     bool resumes = cursor_helps(message, group, selector, position);
     node_id id = resumes ? group->cursor : seek(message, group->first, group->last, true, selector);
@@ -66,8 +78,7 @@ node_id weir_siblings_at(weir_message *message, const tree_node *parent,
     if (!id || position == 0) {
         return 0;
     }
-    sibling_index *index =
-        selector->is_attribute ? NULL : weir_index_find(message->workspace, parent);
+    sibling_index *index = weir_index_find(message->workspace, parent);
     size_t remaining = position;
     for (size_t steps = 1; id && !index; steps++) {
         const tree_node *node = tree_view(message, id);
@@ -75,7 +86,7 @@ node_id weir_siblings_at(weir_message *message, const tree_node *parent,
             return id;
         }
         id = node->next;
-        if (steps == NARROW && !selector->is_attribute) {
+        if (steps == NARROW) {
             index = weir_index_build(message, parent);
         }
     }
@@ -96,7 +107,7 @@ node_id weir_siblings_last(weir_message *message, const tree_node *parent,
             index = weir_index_build(message, parent);
         }
     }
-    const namesakes *group = index ? weir_index_namesakes(index, selector->local) : NULL;
+    const namesakes *group = index ? weir_index_namesakes(index, selector) : NULL;
     return group ? seek(message, group->last, group->first, false, selector) : 0;
 }
 
@@ -106,7 +117,7 @@ node_id weir_siblings_from(const weir_message *message, node_id id, const name_s
 
 void weir_siblings_added(weir_message *message, tree_node *parent, node_id id) {
     const tree_node *child = tree_view(message, id);
-    namesakes *group = weir_index_restamp(message, parent, node_name(child));
+    namesakes *group = weir_index_restamp(message, parent, child);
     if (!group) {
         return;
     }
@@ -120,11 +131,17 @@ void weir_siblings_added(weir_message *message, tree_node *parent, node_id id) {
 
 void weir_siblings_removing(weir_message *message, tree_node *parent, node_id id) {
     const tree_node *child = tree_view(message, id);
-    namesakes *group = weir_index_restamp(message, parent, node_name(child));
+    namesakes *group = weir_index_restamp(message, parent, child);
     if (!group) {
         return;
     }
-    name_selector any = {.local = node_name(child)};
+    name_selector any = {.local = node_local_name(child),
+                         .is_attribute = child->kind == NODE_ATTRIBUTE};
+    if (any.is_attribute) {
+        group->first =
+            group->first == id ? weir_siblings_from(message, child->next, &any) : group->first;
+        return;
+    }
     if (group->cursor == id) {
         name_selector counted = any;
         counted.is_qualified = group->cursor_is_qualified;

@@ -17,7 +17,7 @@ node_id weir_siblings_last(weir_message *message, const tree_node *parent,
 /* The first match from a node on, which may be 0 or have been removed. */
 node_id weir_siblings_from(const weir_message *message, node_id id, const name_selector *selector);
 
-/* To be called after an element is linked in, and before one is unlinked. */
+/* To be called after an element or attribute is linked in, and before one is unlinked. */
 void weir_siblings_added(weir_message *message, tree_node *parent, node_id id);
 void weir_siblings_removing(weir_message *message, tree_node *parent, node_id id);
 

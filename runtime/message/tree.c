@@ -108,25 +108,54 @@ static void note_edit(part_slot *slot, node_id top) {
     }
 }
 
-tree_node *weir_tree_touch(tree_editor *editor, node_id id) {
-    weir_message *message = editor->message;
+/* The node or its nearest ancestor that is no deeper than `depth`, or 0. */
+static node_id rise_to(const weir_message *message, node_id id, size_t depth) {
+    for (const tree_node *node; id && (node = tree_view(message, id))->depth > depth;) {
+        id = node->parent;
+    }
+    return id;
+}
+
+/* Takes the sources off a node and its ancestors, and makes it the last edit. */
+static bool drop_sources(tree_editor *editor, node_id id, last_edit *last) {
+    node_id edited = last->id;
     node_id top = id;
     for (node_id at = id; at;) {
-        const tree_node *node = tree_view(message, at);
+        const tree_node *node = tree_view(editor->message, at);
+        edited = rise_to(editor->message, edited, node->depth);
+        if (at == edited) {
+            top = last->top;
+            break;
+        }
         if (node->source) {
             tree_node *changed = revise(editor, at);
             if (!changed) {
-                return NULL;
+                return false;
             }
             node_set_source(changed, (weir_span){0});
         }
         top = at;
         at = node->parent;
     }
-    note_edit(&message->body, top);
-    note_edit(&message->properties, top);
+    *last = (last_edit){id, top};
+    return true;
+}
+
+tree_node *weir_tree_touch(tree_editor *editor, node_id id) {
+    weir_message *message = editor->message;
+    last_edit *last = &message->last_edits[pool_node(editor->heap->pool, id)->domain];
+    if (!drop_sources(editor, id, last)) {
+        return NULL;
+    }
+    note_edit(&message->body, last->top);
+    note_edit(&message->properties, last->top);
     message->joined_top = 0;
     return revise(editor, id);
+}
+
+void weir_tree_restore_source(weir_message *message, tree_node *top, weir_span source) {
+    node_set_source(top, source);
+    message->last_edits[top->domain].id = 0;
 }
 
 /* What in the list of attributes comes before `id`, or before the end given 0. */
@@ -148,6 +177,7 @@ static bool insert_attribute(tree_editor *editor, tree_node *parent, node_id id)
         return false;
     }
     *(last ? &last->next : &parent->attributes) = id;
+    weir_siblings_added(editor->message, parent, id);
     return true;
 }
 
@@ -210,6 +240,7 @@ static bool remove_attribute(tree_editor *editor, const tree_node *node, node_id
     if (!parent || !revise_any(editor, before_id, &before)) {
         return false;
     }
+    weir_siblings_removing(editor->message, parent, id);
     *(before ? &before->next : &parent->attributes) = node->next;
     return true;
 }

@@ -126,6 +126,9 @@ bool weir_editor_open(tree_editor *editor, weir_message *message, node_id id, we
 /* The node, for writing. It and its ancestors no longer stand for their sources. */
 tree_node *weir_tree_touch(tree_editor *editor, node_id id);
 
+/* Lets a top that was touched stand for a source again. */
+void weir_tree_restore_source(weir_message *message, tree_node *top, weir_span source);
+
 /* Links a new element after a sibling or, given 0, after all of the parent's content. A new
  * attribute always goes last. */
 bool weir_tree_insert(tree_editor *editor, node_id parent_id, node_id after, node_id id);

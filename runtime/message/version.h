@@ -21,6 +21,13 @@ struct weir_workspace {
     void *domain_states[DOMAIN_COUNT];
 };
 
+/* The node that a version edited last. It and its ancestors have no sources, so the next edit need
+ * go up only until it meets one of them. */
+typedef struct last_edit {
+    node_id id; /* 0 for none */
+    node_id top;
+} last_edit;
+
 struct weir_message {
     weir_workspace *workspace;
     weir_message *first; /* the version that the others descend from */
@@ -44,6 +51,7 @@ struct weir_message {
     weir_span joined;
     bool exhausted; /* a read ran out of memory, so nothing made from it may be saved */
 
+    last_edit last_edits[DOMAIN_COUNT];
     struct revision_entry *revisions;
     message_heap heap;
     message_heap environment_heap; /* only that of `first` is used */

@@ -1,4 +1,4 @@
-/* Parents with very many children. Each loop is long enough that a search from the start at every
+/* Very wide and very deep trees. Each loop is long enough that a search from the start at every
  * step would not finish within the suite's timeout. */
 #include "message/fixture.h"
 
@@ -107,6 +107,82 @@ START_TEST(a_fork_of_a_large_tree_copies_little) {
 }
 END_TEST
 
+static weir_field attribute(weir_field element, int number) {
+    char name[16];
+    snprintf(name, sizeof name, "@a%d", number);
+    return nth(element, name, 1);
+}
+
+static void load_attributes(int count) {
+    weir_buffer text = {0};
+    for (int i = 0; i < count; i++) {
+        weir_buffer_format(&text, " a%d='%d'", i, i);
+    }
+    load_xml(formatted("<r><e xmlns:o='urn:o' xmlns:p='urn:p'%s o:k='o' p:k='p'/><f%s k='f'/></r>",
+                       weir_buffer_text(&text), weir_buffer_text(&text)));
+    weir_buffer_free(&text);
+}
+
+START_TEST(many_attributes_are_found_cheaply) {
+    enum {
+        COUNT = 5000
+    };
+    load_attributes(COUNT);
+    weir_field element = at("Root.XML.r.e");
+    for (int i = 0; i < 5 * WIDTH; i++) {
+        require(weir_field_exists(attribute(element, i % (2 * COUNT))) ==
+                (i % (2 * COUNT) < COUNT));
+    }
+}
+END_TEST
+
+START_TEST(many_attributes_follow_edits_and_versions) {
+    load_attributes(300);
+    assert_text("Root.XML.r.e.@k", "o");
+    assert_text("Root.XML.r.f.@k", "f");
+    assert_text("Root.XML.r.e.@p:k", "p");
+    ck_assert_str_eq(text_of(nth(at("Root.XML.r.e"), "@k", 2)), "p");
+    enter_fork();
+    drop("Root.XML.r.e.@k");
+    drop("Root.XML.r.e.@a299");
+    set("Root.XML.r.e.@new", "1");
+    set("Root.XML.r.e.k", "child");
+    assert_text("Root.XML.r.e.@k", "p");
+    assert_missing("Root.XML.r.e.@a299");
+    assert_text("Root.XML.r.e.@new", "1");
+    assert_text("Root.XML.r.e.k", "child");
+    drop("Root.XML.r.e.@k");
+    assert_missing("Root.XML.r.e.@k");
+    set("Root.XML.r.e.@k", "again");
+    assert_text("Root.XML.r.e.@k", "again");
+    leave_fork();
+    assert_text("Root.XML.r.e.@k", "o");
+    assert_text("Root.XML.r.e.@a299", "299");
+    assert_missing("Root.XML.r.e.@new");
+    copy("Root.XML.r.e", at("Root.XML.r.f"));
+    assert_text("Root.XML.r.e.@k", "f");
+}
+END_TEST
+
+START_TEST(edits_deep_in_a_tree_are_cheap) {
+    enum {
+        DEPTH = 9000
+    };
+    load_xml(formatted("%s<b/><c/>%s", repeated("<a>", DEPTH), repeated("</a>", DEPTH)));
+    weir_field bottom = at("Root.XML");
+    for (int i = 0; i < DEPTH; i++) {
+        bottom = nth(bottom, "a", 1);
+    }
+    weir_field local = target("Local.Count");
+    for (int64_t i = 1; i <= WIDTH; i++) {
+        require(weir_field_set(nth(bottom, i % 2 ? "b" : "c", 1), weir_integer_value(i), &error));
+        require(weir_field_set(local, weir_integer_value(i), &error));
+    }
+    assert_body(formatted("%s<b>%d</b><c>%d</c>%s", repeated("<a>", DEPTH), WIDTH - 1, WIDTH,
+                          repeated("</a>", DEPTH)));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     use_message_fixture(tests);
     tcase_add_test(tests, positions_in_either_order_are_cheap);
@@ -114,4 +190,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, white_space_does_not_pile_up_in_front);
     tcase_add_test(tests, a_free_tree_serves_as_a_map);
     tcase_add_test(tests, a_fork_of_a_large_tree_copies_little);
+    tcase_add_test(tests, many_attributes_are_found_cheaply);
+    tcase_add_test(tests, many_attributes_follow_edits_and_versions);
+    tcase_add_test(tests, edits_deep_in_a_tree_are_cheap);
 }
