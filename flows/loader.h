@@ -28,6 +28,7 @@ typedef struct project_loader {
     weir_resource *resources;
     weir_buffer flows;      /* of weir_flow pointers */
     weir_buffer queues;     /* of weir_queue_definition */
+    void *queue_names;      /* theirs, as a tree of tsearch() */
     weir_buffer queue_uses; /* of weir_queue_use */
     weir_buffer routes;     /* of weir_route */
     weir_buffer claims;
@@ -79,6 +80,7 @@ void check_flow_name(project_loader *loader, const weir_flow_options *flow);
 
 /* settings_file.c: whether there is a <queue> of that name. */
 bool defines_queue(const project_loader *loader, const char *name);
+void forget_queues(project_loader *loader);
 
 /* routes.c. The first two come after the rest of weir.xml, and the others after the flows. */
 void read_remote_queue(project_loader *loader, const weir_binder *binder,

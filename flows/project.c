@@ -206,7 +206,7 @@ void weir_project_free(weir_project *project) {
     weir_buffer_free(&loader->flows);
     weir_buffer_free(&loader->fingerprints);
     weir_buffer_free(&loader->usage.files);
-    weir_buffer_free(&loader->queues);
+    forget_queues(loader);
     weir_buffer_free(&loader->routes);
     weir_buffer_free(&loader->claims);
     weir_buffer_free(&loader->queue_uses);

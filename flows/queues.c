@@ -27,16 +27,15 @@ static bool is_created(const weir_project *project, const weir_queue_use *use) {
     return use->name[0] != '\0' && (project->auto_create || use->state_records > 0);
 }
 
-static bool is_defined(const weir_project *project, weir_suggestion *nearest) {
+static bool is_defined(const weir_project *project, const char *name) {
     for (size_t i = 0; i < project->queue_count; i++) {
-        if (weir_span_is(nearest->wanted, project->queues[i].name)) {
+        if (strcmp(project->queues[i].name, name) == 0) {
             return true;
         }
-        weir_suggest(nearest, project->queues[i].name);
     }
     for (size_t i = 0; i < project->route_count; i++) {
         const weir_route *route = &project->routes[i];
-        if (route->connection[0] != '\0' && weir_span_is(nearest->wanted, route->name)) {
+        if (route->connection[0] != '\0' && strcmp(route->name, name) == 0) {
             return true;
         }
     }
@@ -66,16 +65,19 @@ static bool check_destination(const weir_project *project, const char *name,
 static bool check_use(const weir_project *project, const weir_queue_use *use, weir_session *session,
                       weir_error *error) {
     weir_queue_status status;
-    weir_suggestion nearest = {.wanted = weir_span_of(use->name)};
     if (use->is_destination) {
         return check_destination(project, use->queue_manager, session, error);
     }
     if (use->queue_manager && !weir_adapter_check_manager(use->queue_manager, session, error)) {
         return false;
     }
-    if (use->name[0] == '\0' || is_created(project, use) || is_defined(project, &nearest) ||
+    if (use->name[0] == '\0' || is_created(project, use) || is_defined(project, use->name) ||
         inquire_one(session, use->name, &status, error)) {
         return true;
+    }
+    weir_suggestion nearest = {.wanted = weir_span_of(use->name)};
+    for (size_t i = 0; i < project->queue_count; i++) {
+        weir_suggest(&nearest, project->queues[i].name);
     }
     if (nearest.hint[0] != '\0') {
         weir_error_set_reason(error, error->reason, "there is no queue '%s'%s", use->name,

@@ -1,6 +1,7 @@
 /* weir.xml: the queue manager, its queues, and the resources that nodes use. */
 #include "loader.h"
 
+#include <search.h>
 #include <weir/host/connector.h>
 
 enum {
@@ -89,14 +90,22 @@ static void read_manager(project_loader *loader, const weir_binder *binder,
     check_name(binder, element, loader->project.queue_manager);
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
 bool defines_queue(const project_loader *loader, const char *name) {
-    const weir_queue_definition *queues = (const weir_queue_definition *)loader->queues.data;
-    for (size_t i = 0; i < loader->queues.length / sizeof *queues; i++) {
-        if (strcmp(queues[i].name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return tfind(name, &loader->queue_names, compare_names) != NULL;
+}
+
+/* The names themselves are in the loader's arena. */
+static void leave_name(void *name) {
+    (void)name;
+}
+
+void forget_queues(project_loader *loader) {
+    tdestroy(loader->queue_names, leave_name);
+    weir_buffer_free(&loader->queues);
 }
 
 static void read_queue(project_loader *loader, const weir_binder *binder,
@@ -126,6 +135,7 @@ static void read_queue(project_loader *loader, const weir_binder *binder,
     weir_span_copy(weir_span_of(settings.name), definition->name, sizeof definition->name);
     definition->default_persistence = settings.persistent;
     weir_buffer_append(&loader->queues, definition, sizeof *definition);
+    loader->queues.failed |= !tsearch(settings.name, &loader->queue_names, compare_names);
 }
 
 static const weir_resource *add_resource(project_loader *loader, const weir_binder *binder,
