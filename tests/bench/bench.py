@@ -5,6 +5,7 @@ its defaults. Every output is compared with what the job should give.
 """
 
 import argparse
+import functools
 import json
 import multiprocessing
 import os
@@ -33,6 +34,7 @@ import mq_connector
 import mqi
 import peers
 import tracing
+import wide
 from orders import FLOW_JOBS, Order, make_orders
 from servers import FLOWS
 
@@ -113,7 +115,7 @@ def main() -> None:
     modules = [large, collect, mqi, http_input, http_request, files, database, deploy, admin,
                amqp_flow, mq_connector, cluster, flow_tests, tracing]
     other_jobs = {job: module.run for module in modules for job in module.JOBS}
-    all_jobs = [*FLOW_JOBS, *other_jobs]
+    all_jobs = [*FLOW_JOBS, *other_jobs, "wide"]
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--weir", type=Path, required=True, help="the program to measure")
     parser.add_argument("--scratch", required=True, help="a folder on the disk to measure")
@@ -123,7 +125,10 @@ def main() -> None:
     parser.add_argument("--job", action="append", choices=all_jobs, help="run only this job")
     parser.add_argument("--peers", nargs="*", choices=peers.GROUPS, metavar="GROUP",
                         help=f"compare with peers instead, in all or some of {list(peers.GROUPS)}")
+    parser.add_argument("--xml-folder", type=Path, metavar="FOLDER",
+                        help="XML files in UTF-8 for the job 'wide' to measure as well")
     options = parser.parse_args()
+    other_jobs["wide"] = functools.partial(wide.run, xml_folder=options.xml_folder)
     jobs = options.job or all_jobs
     flow_jobs = [job for job in jobs if job in FLOW_JOBS]
 
