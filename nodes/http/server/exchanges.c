@@ -266,7 +266,8 @@ void exchanges_complete(void *argument, struct MHD_Connection *connection, void 
 }
 
 static void resume(exchanges *self, exchange *each, http_answer *answer) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is in the table */
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference,clang-analyzer-unix.Malloc): it is listed
+     */
     HASH_DEL(self->offered, each);
     route_retire(each->match.route, &each->entry);
     exchange_stage stage = each->stage;
