@@ -1,7 +1,8 @@
 weir_component(weir_scripting
     SOURCES language.c
-            rewriter/builtins.c rewriter/edits.c rewriter/expressions.c rewriter/kinds.c
-            rewriter/rewriter.c rewriter/statements.c rewriter/tokens.c
+            rewriter/builtins.c rewriter/calls.c rewriter/edits.c rewriter/expressions.c
+            rewriter/kinds.c rewriter/origins.c rewriter/rewriter.c rewriter/statements.c
+            rewriter/tokens.c rewriter/value_sets.c
             compiler/bytecode.c compiler/facts.c compiler/modules.c compiler/names.c
             compiler/program.c
             machine/boxes.c machine/budget.c machine/failures.c machine/helpers.c

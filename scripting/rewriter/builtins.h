@@ -18,7 +18,4 @@ extern const builtin builtins[];
 
 const builtin *builtin_find(weir_span name);
 
-/* The first result of a library's function, if it keeps none of its arguments; else 0. */
-kind_set builtin_member_result(weir_span library, weir_span function, kind_set arguments);
-
 #endif

@@ -106,7 +106,7 @@ phrase *parse_function(parser *reader, const token *first, bool is_method) {
     }
     parser_accept(reader, "(");
     phrase *parameters = parse_declarations(reader);
-    parser_accept(reader, "...");
+    bool is_variadic = parser_accept(reader, "...");
     parser_accept(reader, ")");
     if (self) {
         self->next = parameters;
@@ -115,6 +115,7 @@ phrase *parse_function(parser *reader, const token *first, bool is_method) {
     parser_declare(reader, parameters);
 
     phrase *function = parser_add(reader, PHRASE_FUNCTION, first, parameters, NULL);
+    function->is_variadic = is_variadic;
     reader->function = function;
     parse_statements(reader);
     function->last = reader->at++;

@@ -1,321 +1,236 @@
-#include "rewriter/kinds.h"
-
+/* The half of the inference that reads phrases other than calls, and repeats until all is known. */
 #include "rewriter/builtins.h"
+#include "rewriter/inference.h"
 
-typedef struct inference {
-    kind_set unknown; /* of a value that cannot be traced; has nodes once one is lost from sight */
-    bool writes_tables;
-    bool trusts_functions; /* no built-in function can have been replaced */
-    bool changed;
-} inference;
+/* The source's own globals are the fields of the first table. */
+static const value_set own_globals = {.kinds = KIND_OWN, .tables = 1};
 
-static void widen(inference *state, kind_set *kinds, kind_set more) {
-    state->changed |= (more & ~*kinds) != 0;
-    *kinds |= more;
-}
-
-static void lose_sight(inference *state, kind_set kinds) {
-    widen(state, &state->unknown, kinds & KIND_NODE);
-}
-
-static kind_set kinds_of_all(const phrase *list) {
-    kind_set kinds = 0;
-    for (; list; list = list->next) {
-        kinds |= list->kinds;
-    }
-    return kinds;
-}
-
-/* The variable that is the only way to reach a table or function, or NULL. */
-static local_variable *sole_holder(const phrase *value) {
-    return value && value->variable && !value->variable->shared ? value->variable : NULL;
-}
-
-static bool is_method(const phrase *call, const char *name) {
-    return weir_span_is(call->mark->text, name);
-}
-
-bool phrase_is_path_method(const phrase *call) {
-    static const char *const names[] = {"exists", "count", "each",     "node",
-                                        "value",  "name",  "children", "append"};
-    if (call->type != PHRASE_METHOD || !(call->left->kinds & KIND_NODE)) {
-        return false;
-    }
-    for (size_t i = 0; i < WEIR_COUNT(names); i++) {
-        if (is_method(call, names[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_path_iterator(const phrase *call) {
-    return phrase_is_path_method(call) && (is_method(call, "each") || is_method(call, "children"));
-}
-
-/* Whether the phrase is a name under a local _ENV, which makes it a field of that table. */
-static bool is_environment_field(const phrase *name) {
-    return name->type == PHRASE_NAME && weir_span_is(name->variable->name, "_ENV");
-}
-
-static void store(inference *state, const phrase *target, kind_set kinds) {
-    if (target->type != PHRASE_INDEX) {
-        if (target->variable && !is_environment_field(target)) {
-            widen(state, &target->variable->kinds, kinds);
+value_list inference_list(const phrase *expressions) {
+    value_list list = {0};
+    value_list rest = list_of_one(values_of(KIND_NIL));
+    size_t count = 0;
+    for (const phrase *each = expressions; each; each = each->next) {
+        if (!each->next && phrase_is_open(each)) {
+            rest = each->values;
         } else {
-            lose_sight(state, kinds);
+            list_add(&list, count++, phrase_value(each));
         }
-    } else if (sole_holder(target->left)) {
-        widen(state, &target->left->variable->contents, kinds);
+    }
+    list_add_all(&list, count, &rest);
+    return list;
+}
+
+static table_key key_of(const phrase *key) {
+    weir_span name;
+    return (table_key){phrase_value(key), phrase_spelling(key, &name) ? name : (weir_span){0}};
+}
+
+/* ---- Names and fields ---- */
+
+static bool is_local(const phrase *name) {
+    return name->variable && !phrase_is_environment_field(name);
+}
+
+static table_key global_key(const phrase *name) {
+    return (table_key){values_of(KIND_TEXT), name->first->text};
+}
+
+static value_set globals_for(const phrase *name) {
+    return name->variable || builtin_find(name->first->text) ? values_of(KIND_OBJECT) : own_globals;
+}
+
+static void assign(origins *made, const phrase *target, value_set value) {
+    if (target->type == PHRASE_INDEX) {
+        origins_write(made, phrase_value(target->left), key_of(target->right), value);
+    } else if (!is_local(target)) {
+        origins_write(made, globals_for(target), global_key(target), value);
+    } else if (weir_span_is(target->variable->name, "_ENV")) {
+        origins_lose(made, value);
     } else {
-        state->writes_tables |= phrase_is_step(target) && (kinds & KIND_OBJECT);
-        lose_sight(state, target->left->kinds & KIND_OBJECT ? kinds : 0);
+        origins_widen(made, &target->variable->value, value);
     }
 }
 
-static void store_all(inference *state, const phrase *targets, const phrase *values) {
-    kind_set beyond = KIND_NIL;
-    for (; targets; targets = targets->next) {
-        store(state, targets, values ? values->kinds : beyond);
-        if (values) {
-            beyond = phrase_is_open(values) ? state->unknown : KIND_NIL;
-            values = values->next;
-        }
+void inference_assign(inference *state, const phrase *targets, const value_list *values) {
+    for (size_t i = 0; targets; targets = targets->next, i++) {
+        assign(&state->made, targets, values->at[list_place(i)]);
     }
-    lose_sight(state, kinds_of_all(values));
 }
 
-static kind_set infer_name(const inference *state, const phrase *name) {
-    if (name->variable) {
-        return is_environment_field(name) ? state->unknown : name->variable->kinds;
+static value_set infer_name(origins *made, const phrase *name) {
+    if (is_local(name)) {
+        return name->variable->value;
     }
-    const builtin *provided = builtin_find(name->first->text);
-    return provided && provided->kinds ? provided->kinds : state->unknown;
+    const builtin *provided = name->variable ? NULL : builtin_find(name->first->text);
+    return provided && provided->kinds ? values_of(provided->kinds)
+                                       : origins_read(made, globals_for(name), global_key(name));
 }
 
-static kind_set infer_index(inference *state, const phrase *index) {
-    if (sole_holder(index->left)) {
-        return index->left->variable->contents | KIND_NIL;
-    }
-    if (phrase_is_global(index->left, "Config")) {
-        return KIND_TEXT | KIND_NIL;
-    }
-    kind_set base = index->left->kinds;
-    kind_set kinds = base & KIND_NODE ? KIND_FROM_PATH : 0;
-    if (base & KIND_OBJECT) {
-        lose_sight(state, index->right->kinds);
-        kinds |= state->unknown;
-    } else if (base & KIND_TEXT && !(base & KIND_NODE)) {
-        kinds |= KIND_OBJECT; /* one of the string's methods */
-    }
-    return kinds;
+static bool is_math_constant(weir_span name) {
+    return weir_span_is(name, "huge") || weir_span_is(name, "pi") ||
+           weir_span_is(name, "maxinteger") || weir_span_is(name, "mininteger");
 }
 
-static kind_set infer_table(inference *state, const phrase *table) {
+static value_set infer_index(origins *made, const phrase *index) {
+    weir_span global = inference_global(index->left);
+    table_key key = key_of(index->right);
+    if (weir_span_is(global, "Config")) {
+        return values_of(KIND_TEXT | KIND_NIL);
+    }
+    if (weir_span_is(global, "math") && key.name.data && is_math_constant(key.name)) {
+        return values_of(KIND_NUMBER);
+    }
+    return origins_read(made, phrase_value(index->left), key);
+}
+
+/* ---- Tables and functions ---- */
+
+static value_set infer_table(origins *made, const phrase *table) {
+    value_set made_here = {.kinds = KIND_OWN, .tables = (origin_set)1 << table->origin};
     for (const phrase *field = table->right; field; field = field->next) {
-        kind_set kinds = field->right->kinds;
-        if (sole_holder(table)) {
-            kinds |= phrase_is_open(field->right) && !field->left ? state->unknown : 0;
-            widen(state, &table->variable->contents, kinds);
+        if (field->left) {
+            origins_write(made, made_here, key_of(field->left), phrase_value(field->right));
         } else {
-            lose_sight(state, kinds | kinds_of_all(field->left));
+            value_set items =
+                field->next ? phrase_value(field->right) : list_from(&field->right->values, 0);
+            origins_write(made, made_here, (table_key){.value = values_of(KIND_NUMBER)}, items);
         }
     }
-    return KIND_OBJECT;
+    return made_here;
 }
 
-static kind_set infer_function(inference *state, const phrase *function) {
-    if (!sole_holder(function)) {
+static value_set infer_function(inference *state, const phrase *function) {
+    const value_list *arguments = &state->made.functions[function->origin].arguments;
+    inference_assign(state, function->left, arguments);
+    if (function->is_variadic) {
+        size_t count = 0;
         for (const phrase *parameter = function->left; parameter; parameter = parameter->next) {
-            store(state, parameter, state->unknown);
+            count++;
         }
+        origins_lose(&state->made, list_from(arguments, count));
     }
-    return KIND_OBJECT;
+    return (value_set){.kinds = KIND_OWN, .functions = (origin_set)1 << function->origin};
 }
 
-static void infer_return(inference *state, const phrase *statement) {
-    const phrase *untraced = statement->right;
-    if (sole_holder(statement->parent)) {
-        widen(state, &statement->parent->variable->contents, untraced->kinds);
-        untraced = untraced->next;
-    }
-    lose_sight(state, kinds_of_all(untraced));
-}
-
-static kind_set argument_kinds(const inference *state, const phrase *call) {
-    const phrase *last = call->right;
-    while (last && last->next) {
-        last = last->next;
-    }
-    /* The later results of a call cannot be traced. */
-    return kinds_of_all(call->right) | (last && phrase_is_open(last) ? state->unknown : 0);
-}
-
-/* The result of a call to one of Weir's own functions, or 0 if it is not known. */
-static kind_set builtin_result(const inference *state, const phrase *call) {
-    const phrase *callee = call->left;
-    const phrase *name = callee->type == PHRASE_INDEX ? callee->left : callee;
-    weir_span member;
-    if (name->type != PHRASE_NAME || name->variable) {
-        return 0;
-    }
-    if (phrase_member(name, &member)) {
-        return builtin_member_result(name->first->text, member, argument_kinds(state, call));
-    }
-    const builtin *provided = builtin_find(name->first->text);
-    return provided && name == callee && state->trusts_functions ? provided->result : 0;
-}
-
-static kind_set infer_call(inference *state, const phrase *call) {
-    const local_variable *holder = sole_holder(call->left);
-    if (holder) {
-        store_all(state, holder->initial->left, call->right);
-        return holder->contents | KIND_NIL;
-    }
-    kind_set result = builtin_result(state, call);
-    if (result) {
-        return result;
-    }
-    lose_sight(state, kinds_of_all(call->right));
-    return state->unknown;
-}
-
-static kind_set infer_path_method(inference *state, const phrase *call) {
-    if (is_path_iterator(call)) {
-        bool is_traced =
-            call->parent && call->parent->type == PHRASE_ITERATION && call->parent->right == call;
-        lose_sight(state, is_traced ? 0 : KIND_NODE);
-        return KIND_OBJECT;
-    }
-    if (is_method(call, "count")) {
-        return KIND_NUMBER;
-    }
-    state->writes_tables |= (kinds_of_all(call->right) & KIND_OBJECT) != 0;
-    return is_method(call, "exists") ? KIND_BOOLEAN : KIND_FROM_PATH;
-}
-
-static kind_set infer_method(inference *state, const phrase *call) {
-    kind_set kinds = 0;
-    if (phrase_is_path_method(call)) {
-        kinds = infer_path_method(state, call);
-    } else if (call->left->kinds & KIND_TEXT) {
-        kinds = builtin_member_result(WEIR_SPAN("string"), call->mark->text, 0);
-    }
-    if (call->left->kinds & KIND_OBJECT) {
-        lose_sight(state, kinds_of_all(call->right));
-        kinds |= state->unknown;
-    }
-    return kinds;
-}
-
-static void infer_iteration(inference *state, const phrase *loop) {
-    const phrase *source = loop->right;
-    const phrase *name = loop->left;
-    kind_set others = state->unknown;
-    lose_sight(state, kinds_of_all(source));
-    if (is_path_iterator(source)) {
-        others = source->left->kinds & KIND_OBJECT ? others : KIND_NIL;
-        store(state, name, KIND_FROM_PATH | KIND_NULL);
-        if (name->next) {
-            store(state, name->next, KIND_NODE);
-        }
-    } else if (source->type == PHRASE_CALL && phrase_is_global(source->left, "ipairs") &&
-               state->trusts_functions) {
-        store(state, name, KIND_NUMBER);
-        name = name->next;
-    }
-    for (; name; name = name->next) {
-        store(state, name, others);
-    }
-}
+/* ---- Operators ---- */
 
 /* A table's own arithmetic is taken to give anything but text, and its __len a number. */
-static kind_set infer_operation(inference *state, const phrase *operation) {
+static value_set infer_operation(origins *made, const phrase *operation) {
     static const char *const tests[] = {"not", "==", "~=", "<", "<=", ">", ">=", NULL};
     const token *symbol = operation->mark;
-    kind_set left = operation->left->kinds;
-    kind_set right = operation->right ? operation->right->kinds : 0;
+    value_set left = phrase_value(operation->left);
+    value_set right = operation->right ? phrase_value(operation->right) : values_of(0);
     if (token_is(symbol, "and")) {
-        return (left & (KIND_NIL | KIND_BOOLEAN)) | right;
+        return values_join(values_of(left.kinds & (KIND_NIL | KIND_BOOLEAN)), right);
     }
     if (token_is(symbol, "or")) {
-        return (left & ~(kind_set)KIND_NIL) | right;
+        left.kinds &= ~(kind_set)KIND_NIL;
+        return values_join(left, right);
     }
-    lose_sight(state, (left & KIND_OBJECT ? right : 0) | (right & KIND_OBJECT ? left : 0));
-    kind_set from_metamethod = (left | right) & KIND_OBJECT ? state->unknown : 0;
+    kind_set from_metamethod = 0;
+    if (origins_is_foreign(made, left)) {
+        origins_lose(made, right);
+        from_metamethod = made->unknown.kinds;
+    }
+    if (origins_is_foreign(made, right)) {
+        origins_lose(made, left);
+        from_metamethod = made->unknown.kinds;
+    }
     if (token_is_among(symbol, tests)) {
-        return KIND_BOOLEAN;
+        return values_of(KIND_BOOLEAN);
     }
     if (token_is(symbol, "#")) {
-        return KIND_NUMBER;
+        return values_of(KIND_NUMBER);
     }
     if (token_is(symbol, "..")) {
-        return KIND_TEXT | from_metamethod;
+        return values_of(KIND_TEXT | from_metamethod);
     }
-    kind_set exact = (left | right) & (KIND_TEXT | KIND_DECIMAL) ? KIND_DECIMAL : 0;
-    return KIND_NUMBER | exact | (from_metamethod & ~(kind_set)KIND_TEXT);
+    kind_set exact = (left.kinds | right.kinds) & (KIND_TEXT | KIND_DECIMAL) ? KIND_DECIMAL : 0;
+    return values_of(KIND_NUMBER | exact | (from_metamethod & ~(kind_set)KIND_TEXT));
 }
 
-static kind_set infer(inference *state, const phrase *each) {
+/* ---- Statements ---- */
+
+static void infer_iteration(inference *state, const phrase *loop, const value_list *sources) {
+    value_set control = values_join(sources->at[2], loop->left->variable->value);
+    value_list arguments = list_of_one(sources->at[1]);
+    arguments.at[1] = control;
+    value_list results = origins_call(&state->made, sources->at[0], &arguments);
+    inference_assign(state, loop->left, &results);
+}
+
+static void infer_statement(inference *state, const phrase *statement) {
+    origins *made = &state->made;
+    value_list values = inference_list(statement->right);
+    if (statement->type == PHRASE_ASSIGNMENT) {
+        inference_assign(state, statement->left, &values);
+    } else if (statement->type == PHRASE_ITERATION) {
+        infer_iteration(state, statement, &values);
+    } else if (statement->type == PHRASE_RANGE) {
+        assign(made, statement->left, values_of(KIND_NUMBER));
+    } else if (statement->parent) {
+        origins_widen_list(made, &made->functions[statement->parent->origin].results, &values);
+    } else {
+        origins_lose(made, list_from(&values, 0));
+    }
+}
+
+/* ---- The passes ---- */
+
+static value_set infer_one(inference *state, const phrase *each) {
     switch (each->type) {
     case PHRASE_NIL:
-        return KIND_NIL;
+        return values_of(KIND_NIL);
     case PHRASE_BOOLEAN:
-        return KIND_BOOLEAN;
+        return values_of(KIND_BOOLEAN);
     case PHRASE_NUMBER:
-        return KIND_NUMBER;
+        return values_of(KIND_NUMBER);
     case PHRASE_STRING:
     case PHRASE_LABEL:
-        return KIND_TEXT;
-    case PHRASE_VARARG:
-        return state->unknown;
+        return values_of(KIND_TEXT);
     case PHRASE_NAME:
-        return infer_name(state, each);
+        return infer_name(&state->made, each);
     case PHRASE_FUNCTION:
         return infer_function(state, each);
     case PHRASE_TABLE:
-        return infer_table(state, each);
+        return infer_table(&state->made, each);
     case PHRASE_INDEX:
-        return infer_index(state, each);
-    case PHRASE_CALL:
-        return infer_call(state, each);
-    case PHRASE_METHOD:
-        return infer_method(state, each);
+        return infer_index(&state->made, each);
     case PHRASE_GROUP:
-        return each->left->kinds;
+        return phrase_value(each->left);
     case PHRASE_UNARY:
     case PHRASE_BINARY:
-        return infer_operation(state, each);
+        return infer_operation(&state->made, each);
     case PHRASE_ASSIGNMENT:
-        store_all(state, each->left, each->right);
-        return 0;
     case PHRASE_RANGE:
-        store(state, each->left, KIND_NUMBER);
-        return 0;
     case PHRASE_ITERATION:
-        infer_iteration(state, each);
-        return 0;
     case PHRASE_RETURN:
-        infer_return(state, each);
-        return 0;
+        infer_statement(state, each);
+        return values_of(0);
     default:
-        return 0;
+        return values_of(0);
     }
 }
 
-/* Whether a use only calls the variable's function, or only indexes or measures its table. */
-static bool is_private_use(const phrase *name) {
-    const phrase *user = name->parent;
-    const phrase *value = name->variable->initial;
-    if (!value || !user || user->left != name || is_environment_field(name)) {
-        return false;
+static void infer(inference *state, phrase *each) {
+    if (each->type == PHRASE_VARARG) {
+        each->values = list_of(state->made.unknown, state->made.unknown);
+    } else if (phrase_is_open(each)) {
+        value_list results =
+            (each->type == PHRASE_CALL ? inference_call : inference_method)(state, each);
+        list_add_all(&each->values, 0, &results);
+    } else {
+        list_add(&each->values, 0, infer_one(state, each));
     }
-    if (value->type == PHRASE_FUNCTION) {
-        return user->type == PHRASE_CALL;
-    }
-    return value->type == PHRASE_TABLE &&
-           (user->type == PHRASE_INDEX ||
-            (user->type == PHRASE_UNARY && token_is(user->mark, "#")));
+    each->kinds = phrase_value(each).kinds;
+    each->is_lost = (phrase_value(each).tables & state->made.lost.tables) != 0;
+}
+
+/* From here on, code that is out of sight can reach the globals, and can have nodes. */
+static void open_up(inference *state) {
+    origins_lose(&state->made, values_join(own_globals, values_of(KIND_NODE)));
+    state->made.writes_tables = true;
+    state->trusts_functions = false;
 }
 
 static bool is_opaque(const phrase *name, const builtin *provided) {
@@ -327,37 +242,50 @@ static bool is_opaque(const phrase *name, const builtin *provided) {
 }
 
 static void survey_name(inference *state, const phrase *name) {
-    if (name->variable) {
-        name->variable->shared |= !is_private_use(name);
-    }
-    const builtin *provided = builtin_find(name->first->text);
-    if (!provided || (name->variable && !is_environment_field(name))) {
+    if (is_local(name)) {
+        name->variable->is_reassigned |= name->is_target;
         return;
     }
-    if (name->is_target) {
+    const builtin *provided = builtin_find(name->first->text);
+    if (provided && name->is_target) {
         state->trusts_functions = false;
     }
-    if (is_opaque(name, provided) || name->variable) {
-        *state = (inference){.unknown = KIND_ANY, .writes_tables = true};
+    if (provided && (is_opaque(name, provided) || name->variable)) {
+        open_up(state);
+    }
+}
+
+static int next_origin(int *count) {
+    return *count < MOST_ORIGINS - 1 ? (*count)++ : *count;
+}
+
+static void survey(inference *state, syntax *parsed) {
+    int tables = 1;
+    int functions = 0;
+    for (size_t i = 0; i < parsed->count; i++) {
+        phrase *each = &parsed->phrases[i];
+        if (each->type == PHRASE_NAME) {
+            survey_name(state, each);
+        } else if (each->type == PHRASE_TABLE) {
+            each->origin = next_origin(&tables);
+        } else if (each->type == PHRASE_FUNCTION) {
+            each->origin = next_origin(&functions);
+        }
     }
 }
 
 bool kinds_infer(syntax *parsed, bool is_module) {
-    inference state = {
-        .unknown = is_module ? KIND_ANY : KIND_ANY & ~KIND_NODE,
-        .writes_tables = is_module,
-        .trusts_functions = !is_module,
-    };
-    for (size_t i = 0; i < parsed->count; i++) {
-        if (parsed->phrases[i].type == PHRASE_NAME) {
-            survey_name(&state, &parsed->phrases[i]);
-        }
+    inference state = {.made.unknown.kinds = KIND_ANY & ~KIND_NODE, .trusts_functions = true};
+    if (is_module) {
+        open_up(&state);
     }
+    survey(&state, parsed);
     do {
-        state.changed = false;
+        state.made.changed = false;
         for (size_t i = 0; i < parsed->count; i++) {
-            parsed->phrases[i].kinds |= infer(&state, &parsed->phrases[i]);
+            infer(&state, &parsed->phrases[i]);
         }
-    } while (state.changed);
-    return state.writes_tables;
+        origins_settle(&state.made);
+    } while (state.made.changed);
+    return state.made.writes_tables;
 }

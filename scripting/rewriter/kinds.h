@@ -6,19 +6,6 @@
 
 #include "rewriter/syntax.h"
 
-enum {
-    KIND_NIL = 1 << 0,
-    KIND_NULL = 1 << 1,
-    KIND_BOOLEAN = 1 << 2,
-    KIND_NUMBER = 1 << 3,
-    KIND_DECIMAL = 1 << 4,
-    KIND_TEXT = 1 << 5,
-    KIND_NODE = 1 << 6,
-    KIND_OBJECT = 1 << 7, /* a table or a function */
-    KIND_ANY = (1 << 8) - 1,
-    KIND_FROM_PATH = KIND_ANY & ~KIND_OBJECT & ~KIND_NULL,
-};
-
 /* Fills in the kinds of every phrase and variable. A module can be handed anything by its callers.
  * Returns whether a table may be written to a tree, so that its fields' order matters. */
 bool kinds_infer(syntax *parsed, bool is_module);

@@ -263,8 +263,7 @@ static void adapt_table(rewriter *self, const phrase *table) {
         }
     }
     has_computed &= !has_item;
-    bool is_private = table->variable && !table->variable->shared;
-    if (!self->keeps_order || is_private || (!has_constant && !has_computed)) {
+    if (!self->keeps_order || !table->is_lost || (!has_constant && !has_computed)) {
         return;
     }
     if (table->parent && table->parent->last == table->last && phrase_is_open(table->parent)) {

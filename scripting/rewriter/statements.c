@@ -69,9 +69,6 @@ static phrase *add_assignment(parser *reader, const token *first, phrase *target
         target->is_target = true;
         if (value && target->type == PHRASE_DECLARATION) {
             target->variable->initial = value;
-            if (value->type == PHRASE_FUNCTION || value->type == PHRASE_TABLE) {
-                value->variable = target->variable;
-            }
         }
         value = value ? value->next : NULL;
     }

@@ -5,6 +5,7 @@
 #define WEIR_SCRIPTING_SYNTAX_H
 
 #include "rewriter/tokens.h"
+#include "rewriter/value_sets.h"
 
 #include <weir/host/language.h>
 
@@ -37,16 +38,12 @@ typedef enum phrase_type {
 
 typedef struct phrase phrase;
 
-/* A set of the KIND_ bits of kinds.h. */
-typedef unsigned kind_set;
-
 typedef struct local_variable {
     weir_span name;
     struct local_variable *outer; /* the one declared before it that is still in scope */
     const phrase *initial;        /* its first value, or NULL */
-    bool shared;                  /* its value may be reached by another name */
-    kind_set kinds;
-    kind_set contents; /* of the fields or first result of a table or function not shared */
+    bool is_reassigned;
+    value_set value;
 } local_variable;
 
 struct phrase {
@@ -58,8 +55,12 @@ struct phrase {
     phrase *left;
     phrase *right;
     phrase *next;
-    local_variable *variable; /* for a table or function: the one that it initialises */
-    kind_set kinds;
+    local_variable *variable;
+    value_list values; /* only an open phrase has more than the first */
+    kind_set kinds;    /* of the first */
+    int origin;        /* the number of a table or function */
+    bool is_variadic;
+    bool is_lost;      /* its table may reach a tree, or code that is out of sight */
     bool calls;        /* evaluating it makes a call */
     bool is_target;    /* it is assigned to */
     bool is_condition; /* only its truth is used */
@@ -81,6 +82,16 @@ void syntax_free(syntax *parsed);
 
 static inline bool phrase_is_global(const phrase *name, const char *global) {
     return name->type == PHRASE_NAME && !name->variable && weir_span_is(name->first->text, global);
+}
+
+/* Whether the phrase is a name under a local _ENV, which makes it a field of that table. */
+static inline bool phrase_is_environment_field(const phrase *name) {
+    return name->type == PHRASE_NAME && name->variable &&
+           weir_span_is(name->variable->name, "_ENV");
+}
+
+static inline value_set phrase_value(const phrase *expression) {
+    return expression->values.at[0];
 }
 
 /* The text of a key or string that is plain to see. */

@@ -153,7 +153,7 @@ static void assert_wrapped(const char *before, example checked, const char *afte
 
 void assert_value(example checked) {
     assert_wrapped("(function() " WITH_ORDER "return ", checked, " end)()");
-    assert_wrapped("(function(O) return ", checked, " end)(Root.XML.Order)");
+    assert_wrapped("(function(O) return ", checked, " end)(select(1, Root.XML.Order))");
 }
 
 void assert_edit(const char *before, example checked) {

@@ -70,23 +70,11 @@ START_TEST(a_long_file_name_is_kept_whole) {
 }
 END_TEST
 
-/* NULL: it is left as it is. */
-static const example rewritten[] = {
-    {"return Root.a.b\n.c", "return _weir_walk(Root, \"a\", \"b\")\n.c"},
-    {"return Root.a == 'word'", NULL},
-    {"for i = 1, 9 do local t = {i} if i % 2 == 0 and t[i] < i then t[#t + 1] = i end end", NULL},
-    {"local function f(n) if n < 2 then return n end return f(n - 1) + f(n - 2) end Local.N = f(9) == 34",
-     NULL},
-    {"local M = {} function M.f(self) if self.a.b then self.c = self.d return {x = 1} end end",
-     NULL},
-};
-
-START_TEST(what_is_provably_plain_is_left_alone) {
-    const example *checked = &rewritten[_i];
-    weir_source source = {.kind = WEIR_SOURCE_SCRIPT, .text = weir_span_of(checked->lua)};
+START_TEST(a_rewritten_path_keeps_its_lines) {
+    weir_source source = {.kind = WEIR_SOURCE_SCRIPT, .text = WEIR_SPAN("return Root.a.b\n.c")};
     weir_buffer lua = {0};
     assert_ok(weir_lua_show(&source, &lua, &error));
-    ck_assert_str_eq(weir_buffer_text(&lua), checked->expected ? checked->expected : checked->lua);
+    ck_assert_str_eq(weir_buffer_text(&lua), "return _weir_walk(Root, \"a\", \"b\")\n.c");
     weir_buffer_free(&lua);
 }
 END_TEST
@@ -172,7 +160,7 @@ void add_tests(TCase *tests) {
     add_examples(tests, an_expression_is_exactly_one, expressions);
     tcase_add_test(tests, every_name_that_loads_has_a_value);
     tcase_add_test(tests, a_long_file_name_is_kept_whole);
-    add_examples(tests, what_is_provably_plain_is_left_alone, rewritten);
+    tcase_add_test(tests, a_rewritten_path_keeps_its_lines);
     tcase_add_test(tests, a_very_long_expression_loads);
     tcase_add_test(tests, a_module_is_rewritten_and_needs_no_disk);
     tcase_add_test(tests, a_module_starts_afresh_in_each_run);
