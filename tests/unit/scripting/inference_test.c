@@ -64,8 +64,8 @@ static const char *const carriers[] = {
     "b = setmetatable({y = a}, {__index = function(self) return self.y end}).x",
     "b = setmetatable({}, {__index = function(_, k) return k[1] end})[{a}]",
     "local u = {} setmetatable({}, {__newindex = u}).x = a b = u.x",
-    "local t = setmetatable({nil, 1}, {__index = {a}}) table.insert(t, 1, 0) "
-    "for k, v in pairs(t) do b = k == 2 and v or b end",
+    ("local t = setmetatable({nil, 1}, {__index = {a}}) table.insert(t, 1, 0) "
+     "for k, v in pairs(t) do b = k == 2 and v or b end"),
     "for v in pairs(setmetatable({}, {__pairs = function() return assert, a end})) do b = v break end",
     "local _ = {a} + setmetatable({}, {__add = function(p) b = p[1] end})",
     "local _ = setmetatable({}, {__eq = function(_, q) b = q[1] end}) == {a}",
