@@ -266,8 +266,7 @@ void exchanges_complete(void *argument, struct MHD_Connection *connection, void 
 }
 
 static void resume(exchanges *self, exchange *each, http_answer *answer) {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference,clang-analyzer-unix.Malloc): it is listed
-     */
+    /* NOLINTNEXTLINE(clang-analyzer-*): it is in the table, which then has no freed one */
     HASH_DEL(self->offered, each);
     route_retire(each->match.route, &each->entry);
     exchange_stage stage = each->stage;
