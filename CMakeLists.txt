@@ -3,6 +3,7 @@ project(weir VERSION 0.1.0 LANGUAGES C)
 
 option(WEIR_TESTS "Build the tests" ON)
 option(WEIR_WERROR "Treat compiler warnings as errors" OFF)
+option(WEIR_LTO "Optimize libweir across its files, unless it has sanitizers" ON)
 set(WEIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)
@@ -13,7 +14,8 @@ include(cmake/modules.cmake)
 
 # Each layer adds its objects to the one shared library.
 add_library(weir SHARED)
-target_link_options(weir PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+target_link_options(weir PRIVATE
+    LINKER:--no-undefined LINKER:-Bsymbolic-functions ${WEIR_LIBRARY_LINK_OPTIONS})
 set_target_properties(weir PROPERTIES
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -24,3 +24,11 @@ if(WEIR_SANITIZE)
         -fsanitize=${WEIR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${WEIR_SANITIZE})
 endif()
+
+# The objects also hold ordinary code, so that only libweir pays for optimizing at link time, and
+# not each unit test.
+if(WEIR_LTO AND NOT WEIR_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(WEIR_LIBRARY_COMPILE_OPTIONS -flto -ffat-lto-objects)
+    set(WEIR_LIBRARY_LINK_OPTIONS -flto=auto)
+    add_link_options($<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,weir>>:-fno-lto>)
+endif()

@@ -11,6 +11,7 @@ function(weir_component name)
 
     add_library(${name} OBJECT ${arg_SOURCES})
     target_include_directories(${name} PUBLIC ${layer_dir}/include PRIVATE ${layer_dir})
+    target_compile_options(${name} PRIVATE ${WEIR_LIBRARY_COMPILE_OPTIONS})
     target_link_libraries(${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
     target_link_libraries(weir PRIVATE ${name})
     target_include_directories(weir INTERFACE ${layer_dir}/include)

@@ -267,7 +267,7 @@ WEIR_API void weir_session_rollback(weir_session *session, weir_savepoint since,
 WEIR_API bool weir_session_sync(weir_session *session, weir_error *error);
 
 /* A sync that holds no thread. `done` is called once, and may free the receipt: at once if there is
- * nothing to wait for, and else from the store's thread, so it must be quick and use no queue. */
+ * nothing to wait for, and else by the thread that writes, so it must be quick and use no queue. */
 typedef struct weir_receipt weir_receipt;
 struct weir_receipt {
     void (*done)(weir_receipt *receipt, bool is_on_disk);

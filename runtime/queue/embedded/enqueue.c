@@ -38,11 +38,10 @@ static bool check_depth(const local_queue *queue, weir_error *error) {
                             queue->definition.name, queue->definition.max_depth);
 }
 
-/* What is written goes to the store's log first and to its file later, so it counts twice. */
 static bool check_disk(embedded_session *session, size_t size, int64_t reserve, weir_error *error) {
     embedded_manager *manager = session->manager;
     size_t unwritten = size + session->unit_bytes + manager->batch.size + manager->bytes_in_write;
-    int64_t needed = 2 * (int64_t)unwritten + reserve;
+    int64_t needed = disk_needed_for(unwritten) + reserve;
     int64_t now = manager_now(manager);
     if (manager->disk_room < needed || now >= manager->disk_room_expiry) {
         manager->disk_room_expiry = now + DISK_ROOM_LIFE;

@@ -19,4 +19,9 @@ bool enqueue(embedded_session *session, local_queue *queue, const outgoing *mess
 /* Whether the disk has room for notes of that many bytes. */
 bool check_disk_for_notes(embedded_session *session, size_t size, weir_error *error);
 
+/* What is written goes to the store's log first and to its file later, so it counts twice. */
+static inline int64_t disk_needed_for(size_t bytes) {
+    return 2 * (int64_t)bytes;
+}
+
 #endif

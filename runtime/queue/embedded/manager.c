@@ -78,6 +78,7 @@ static void free_manager(embedded_manager *manager) {
     unit_free(&manager->own_session);
     weir_buffer_free(&manager->expiry_heap);
     weir_batch_free(&manager->batch);
+    weir_batch_free(&manager->spare_batch);
     weir_store_close(manager->store);
     pthread_cond_destroy(&manager->written);
     pthread_cond_destroy(&manager->work);

@@ -1,8 +1,8 @@
 /* The embedded queue manager's state.
  *
  * One lock guards it all, and is never held across a read or write of the store. A commit changes
- * memory and adds to the open batch under that lock, so batches hold whole commits, in order. The
- * writer thread takes the batch to disk while sessions fill the next.
+ * memory and adds to the open batch under that lock, so batches hold whole commits, in order. One
+ * thread at a time takes a batch to disk, while sessions fill the next.
  *
  * Unless it says otherwise, each function in this folder needs the lock. */
 #ifndef WEIR_EMBEDDED_MANAGER_H
@@ -56,9 +56,10 @@ typedef struct embedded_manager {
     pthread_cond_t loaded;
 
     weir_batch batch;
+    weir_batch spare_batch; /* empty, except while a write has it */
     int64_t open_batch; /* the number of `batch` */
     int64_t durable_batch;
-    int64_t awaited_batch;  /* the highest that a session is waiting for */
+    int64_t awaited_batch;  /* the highest that a receipt is waiting for */
     weir_receipt *receipts; /* in order of their batches */
     weir_receipt *last_receipt;
     size_t bytes_in_write;
@@ -66,6 +67,7 @@ typedef struct embedded_manager {
     int64_t disk_room_expiry; /* when a put must ask again, since others use the disk too */
     weir_sync_times sync_times;
     pthread_t writer;
+    bool is_writing;
     bool is_joining;             /* the open batch must not be written yet */
     int64_t writer_sleeps_until; /* a deadline while it has nothing to write, and else 0 */
     pthread_cond_t work;

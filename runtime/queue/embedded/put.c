@@ -135,7 +135,7 @@ static bool put_locked(queue_handle *handle, const weir_put_options *options, ou
 }
 
 /* A segment's body is only part of something, so a header in it is left where it is. */
-static bool prepare(const weir_put_options *options, outgoing *message, weir_error *error) {
+static bool prepare(const embedded_session *session, const weir_put_options *options, outgoing *message, weir_error *error) {
     weir_envelope *envelope = &message->envelope;
     bool is_segment = envelope->descriptor.msg_flags & (WEIR_MQMF_SEGMENT | WEIR_MQMF_LAST_SEGMENT);
     bool has_header = strcmp(envelope->descriptor.format, WEIR_MQFMT_RF_HEADER_2) == 0;
@@ -144,7 +144,7 @@ static bool prepare(const weir_put_options *options, outgoing *message, weir_err
          !weir_rfh2_absorb(envelope, error))) {
         return false;
     }
-    message->body_checksum = weir_checksum(weir_blob_span(envelope->body));
+    message->body_checksum = unit_checksum_of(session, envelope->body);
     if (weir_blob_span(envelope->body).length > WEIR_MAX_BODY_SIZE ||
         (!options->dead_letter &&
          weir_blob_span(envelope->properties).length > WEIR_MAX_PROPERTIES_SIZE)) {
@@ -172,7 +172,7 @@ static bool put_one(queue_handle *handle, const weir_put_options *options, weir_
         .envelope = *envelope, .delay = options->delay, .past_depth = options->past_depth};
     weir_blob_retain(envelope->properties);
     weir_blob_retain(envelope->body);
-    bool ok = prepare(options, &message, error);
+    bool ok = prepare(session_of(handle), options, &message, error);
     if (ok) {
         pthread_mutex_lock(&manager->lock);
         ok = put_locked(handle, options, &message, error);

@@ -16,6 +16,7 @@ enum {
 typedef struct operation {
     queue_entry *entry;
     weir_blob *body; /* kept for the latest few, to recognise it when it is put again */
+    uint64_t body_checksum;
     size_t origin;   /* the first operation with this body; its own index if none is earlier */
     size_t size;     /* the bytes that a put adds */
     group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
@@ -55,6 +56,12 @@ bool unit_knows_body(const embedded_session *session, const weir_blob *body) {
     return find_origin(session, body) < session->base.unit_size;
 }
 
+uint64_t unit_checksum_of(const embedded_session *session, const weir_blob *body) {
+    size_t origin = find_origin(session, body);
+    return origin < session->base.unit_size ? operation_at(session, origin)->body_checksum
+                                            : weir_checksum(weir_blob_span(body));
+}
+
 static void forget_body(operation *old) {
     weir_blob_release(old->body);
     old->body = NULL;
@@ -68,6 +75,7 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
     *operation_at(session, index) = (operation){
         .entry = entry,
         .body = weir_blob_retain(body),
+        .body_checksum = weir_record_body_checksum(weir_blob_span(entry->content->record)),
         .origin = is_get ? index : find_origin(session, body),
         .size = put_size,
         .progress = progress,

@@ -10,6 +10,9 @@ bool unit_reserve(embedded_session *session, size_t put_size, weir_error *error)
 /* Whether a recent operation had this very body. Needs no lock. */
 bool unit_knows_body(const embedded_session *session, const weir_blob *body);
 
+/* Sums the body only if the unit does not know it. Needs no lock. */
+uint64_t unit_checksum_of(const embedded_session *session, const weir_blob *body);
+
 /* Notes the get of a held or cancelled entry, or the put of an uncommitted one. */
 void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
                  group_position progress);

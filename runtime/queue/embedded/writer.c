@@ -1,6 +1,7 @@
 #include "queue/embedded/writer.h"
 
 #include "queue/embedded/cache.h"
+#include "queue/embedded/enqueue.h"
 #include "queue/embedded/expiry.h"
 #include "queue/embedded/reclaim.h"
 
@@ -40,6 +41,7 @@ void weir_embedded_join_changes(weir_queue_manager *manager, bool is_joining) {
     pthread_mutex_lock(&embedded->lock);
     embedded->is_joining = is_joining;
     pthread_cond_signal(&embedded->work);
+    pthread_cond_broadcast(&embedded->written);
     pthread_mutex_unlock(&embedded->lock);
 }
 
@@ -58,58 +60,77 @@ void writer_announce(embedded_manager *manager) {
     pthread_cond_broadcast(&manager->written);
 }
 
-/* `spare` is empty before and after: the two batches take turns, and keep their memory. */
-static void write_open_batch(embedded_manager *manager, weir_batch *spare) {
-    while (manager->is_joining) {
-        pthread_cond_wait(&manager->work, &manager->lock);
+/* Releases the lock, for the one thread at a time that may change the store. */
+static void begin_writing(embedded_manager *manager) {
+    manager->is_writing = true;
+    pthread_mutex_unlock(&manager->lock);
+}
+
+static void end_writing(embedded_manager *manager, bool ok, const weir_error *error) {
+    manager->is_writing = false;
+    if (!ok) {
+        manager_fail(manager, error);
     }
+    writer_announce(manager);
+    if (is_urgent(manager)) {
+        pthread_cond_signal(&manager->work);
+    }
+}
+
+static bool may_write_batch(const embedded_manager *manager) {
+    return !manager->is_writing && !manager->is_joining;
+}
+
+/* The two batches take turns, and keep their memory. */
+static void write_open_batch(embedded_manager *manager) {
     weir_batch batch = manager->batch;
+    size_t size = batch.size;
     int64_t number = manager->open_batch++;
-    manager->batch = *spare;
-    manager->bytes_in_write = batch.size;
-    if (batch.size >= FULL_BATCH) {
+    manager->batch = manager->spare_batch;
+    manager->bytes_in_write = size;
+    if (size >= FULL_BATCH) {
         pthread_cond_broadcast(&manager->written);
     }
-    pthread_mutex_unlock(&manager->lock);
+    begin_writing(manager);
 
     weir_error error;
-    bool has_commits = batch.size > 0;
     int64_t start = weir_nanoseconds();
     bool ok = weir_store_write(manager->store, &batch, &error);
     int64_t duration = weir_nanoseconds() - start;
-    int64_t room = weir_store_room(manager->store);
     weir_batch_clear(&batch);
-    *spare = batch;
 
     pthread_mutex_lock(&manager->lock);
-    if (!ok) {
-        manager_fail(manager, &error);
-        return;
+    manager->spare_batch = batch;
+    if (ok) {
+        manager->durable_batch = number;
+        manager->bytes_in_write = 0;
+        manager->disk_room -= disk_needed_for(size);
     }
-    if (has_commits) {
+    if (ok && size > 0) {
         record_sync(&manager->sync_times, duration);
     }
-    manager->durable_batch = number;
-    manager->bytes_in_write = 0;
-    manager->disk_room = room;
-    writer_announce(manager);
+    end_writing(manager, ok, &error);
 }
 
 static void give_space_back(embedded_manager *manager, reclaimer *space) {
     weir_error error;
-    pthread_mutex_unlock(&manager->lock);
+    begin_writing(manager);
     bool ok = reclaim_step(space, manager->store, &error);
     pthread_mutex_lock(&manager->lock);
-    if (!ok) {
-        manager_fail(manager, &error);
-    }
+    end_writing(manager, ok, &error);
 }
 
 /* If another program fills the disk, the log can be reused only if the file already has it all. */
 static void settle(embedded_manager *manager) {
-    pthread_mutex_unlock(&manager->lock);
+    begin_writing(manager);
     weir_store_settle(manager->store);
     pthread_mutex_lock(&manager->lock);
+    end_writing(manager, true, NULL);
+}
+
+/* Commits do not wake the thread meanwhile, unless they are urgent. */
+static void gather(embedded_manager *manager) {
+    weir_condition_wait(&manager->work, &manager->lock, GATHERING_TIME);
 }
 
 static void sleep_until(embedded_manager *manager, int64_t deadline) {
@@ -122,20 +143,25 @@ static void sleep_until(embedded_manager *manager, int64_t deadline) {
 
 static void *run_writer(void *argument) {
     embedded_manager *manager = argument;
-    weir_batch spare = {0};
     reclaimer space = {0};
     int64_t settle_at = WEIR_FOREVER;
     pthread_mutex_lock(&manager->lock);
+    int64_t known_batch = manager->open_batch;
     while (!manager->failed) {
         int64_t next_expiry = expiry_sweep(manager);
         int64_t now = manager_now(manager);
         int64_t next_look = reclaim_observe(&space, weir_store_unused(manager->store), now);
-        if ((manager->batch.size > 0 || weir_store_is_untidy(manager->store)) && !manager->failed) {
-            write_open_batch(manager, &spare);
+        if (known_batch != manager->open_batch) {
+            known_batch = manager->open_batch;
             settle_at = now + QUIET_TIME;
-            if (manager->batch.size > 0 && !is_urgent(manager)) {
-                weir_condition_wait(&manager->work, &manager->lock, GATHERING_TIME);
+            if (!is_urgent(manager)) {
+                gather(manager);
             }
+        } else if (!may_write_batch(manager)) {
+            gather(manager);
+        } else if ((manager->batch.size > 0 || weir_store_is_untidy(manager->store)) &&
+                   !manager->failed) {
+            write_open_batch(manager);
         } else if (manager->closing || manager->failed) {
             break;
         } else if (reclaim_is_due(&space)) {
@@ -148,7 +174,6 @@ static void *run_writer(void *argument) {
         }
     }
     pthread_mutex_unlock(&manager->lock);
-    weir_batch_free(&spare);
     return NULL;
 }
 
@@ -180,32 +205,35 @@ bool writer_admit(embedded_manager *manager, weir_error *error) {
     return manager_check(manager, error);
 }
 
-/* Gives the batch that holds the latest commit, and has it written without delay. */
-static int64_t hurry(embedded_manager *manager) {
-    int64_t wanted = manager->open_batch - (manager->batch.size == 0);
-    if (wanted == manager->open_batch && manager->awaited_batch != wanted) {
-        manager->awaited_batch = wanted;
-        pthread_cond_signal(&manager->work);
-    }
-    return wanted;
+static int64_t batch_of_latest_commit(const embedded_manager *manager) {
+    return manager->open_batch - (manager->batch.size == 0);
 }
 
+/* Whoever would wait anyway does the write, which saves waking a thread and being woken by it. */
 void writer_await(embedded_manager *manager, int64_t batch) {
     while (manager->durable_batch < batch && !manager->failed) {
-        pthread_cond_wait(&manager->written, &manager->lock);
+        if (may_write_batch(manager)) {
+            write_open_batch(manager);
+        } else {
+            pthread_cond_wait(&manager->written, &manager->lock);
+        }
     }
 }
 
 bool writer_sync(embedded_manager *manager, weir_error *error) {
-    writer_await(manager, hurry(manager));
+    writer_await(manager, batch_of_latest_commit(manager));
     return manager_check(manager, error);
 }
 
 int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt) {
-    int64_t batch = hurry(manager);
+    int64_t batch = batch_of_latest_commit(manager);
     if (batch <= manager->durable_batch || manager->failed) {
         receipt->done(receipt, !manager->failed);
         return batch;
+    }
+    if (batch == manager->open_batch && manager->awaited_batch != batch) {
+        manager->awaited_batch = batch;
+        pthread_cond_signal(&manager->work);
     }
     receipt->batch = batch;
     receipt->next = NULL;

@@ -1,4 +1,4 @@
-/* The thread that takes batches to disk, and the waits that depend on it. */
+/* Taking batches to disk: by a session that waits for one, or else by a thread of their own. */
 #ifndef WEIR_EMBEDDED_WRITER_H
 #define WEIR_EMBEDDED_WRITER_H
 

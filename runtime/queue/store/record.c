@@ -4,6 +4,9 @@
 
 #include <endian.h>
 #include <xxhash.h>
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h> /* the same sums, with the widest vectors that the processor has */
+#endif
 
 enum {
     CHECKSUM_SIZE = sizeof(uint64_t)
@@ -58,8 +61,12 @@ bool weir_record_read(weir_span bytes, weir_record *record) {
     return !reader.damaged;
 }
 
-bool weir_record_vouches_for(weir_span bytes, weir_span body) {
+uint64_t weir_record_body_checksum(weir_span bytes) {
     weir_record record;
-    return weir_record_is_intact(bytes) && !read_head(bytes, &record).damaged &&
-           record.body_checksum == weir_checksum(body);
+    read_head(bytes, &record);
+    return record.body_checksum;
+}
+
+bool weir_record_vouches_for(weir_span bytes, weir_span body) {
+    return weir_record_is_intact(bytes) && weir_record_body_checksum(bytes) == weir_checksum(body);
 }
