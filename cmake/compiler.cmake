@@ -25,10 +25,17 @@ if(WEIR_SANITIZE)
     add_link_options(-fsanitize=${WEIR_SANITIZE})
 endif()
 
-# The objects also hold ordinary code, so that only libweir pays for optimizing at link time, and
-# not each unit test.
 if(WEIR_LTO AND NOT WEIR_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # The objects also hold ordinary code, so that only libweir pays for optimizing at link time,
+    # and not each unit test.
     set(WEIR_LIBRARY_COMPILE_OPTIONS -flto -ffat-lto-objects)
     set(WEIR_LIBRARY_LINK_OPTIONS -flto=auto)
     add_link_options($<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,weir>>:-fno-lto>)
+
+    # GCC would copy a span with one vector load just after storing its halves, and a descriptor
+    # with "rep movs". Both stall the processor.
+    add_compile_options(-fno-plt -fno-tree-slp-vectorize)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        add_compile_options(-mstringop-strategy=libcall)
+    endif()
 endif()

@@ -91,24 +91,29 @@ static bool take(weir_context *context, const input_config *config, weir_queue *
            weir_adapter_get(queue, &command, &state->options, &state->taken, error);
 }
 
-/* Loads each member as a message of its own, converted if a `command` says so. */
-static bool load_members(weir_context *context, const input_config *config,
-                         const weir_adapter_command *command, weir_message *first,
-                         weir_error *error) {
+/* One that cannot be converted is loaded as it came. */
+static bool load_converted(weir_message *message, weir_envelope member, const input_config *config,
+                           bool *converted, weir_error *error) {
+    weir_charset charset = {.ccsid = config->selection.command.ccsid};
+    weir_blob_retain(member.properties);
+    weir_blob_retain(member.body);
+    *converted = weir_envelope_convert(&member, charset, false, error);
+    bool loaded = weir_message_load(message, &member, config->domain, error);
+    weir_envelope_release(&member);
+    return loaded;
+}
+
+/* Loads each member as a message of its own. */
+static bool load_members(weir_context *context, const input_config *config, bool converts,
+                         weir_message *first, weir_error *error) {
     const input_state *state = weir_context_state(context);
     bool converted = true;
     for (size_t i = 0; i < block_size(&state->taken); i++) {
-        weir_envelope member = *block_member(&state->taken, i);
+        const weir_envelope *member = block_member(&state->taken, i);
         weir_message *message = i == 0 ? first : weir_context_add_message(context, error);
-        weir_blob_retain(member.properties);
-        weir_blob_retain(member.body);
-        if (command && command->convert && converted) {
-            converted = weir_envelope_convert(&member, (weir_charset){.ccsid = command->ccsid},
-                                              false, error);
-        }
-        bool loaded = message && weir_message_load(message, &member, config->domain, error);
-        weir_envelope_release(&member);
-        if (!loaded) {
+        if (!message ||
+            !(converts && converted ? load_converted(message, *member, config, &converted, error)
+                                    : weir_message_load(message, member, config->domain, error))) {
             return false;
         }
     }
@@ -122,12 +127,12 @@ static bool load(weir_context *context, const input_config *config, const weir_q
     const weir_adapter_command *command = &config->selection.command;
     bool ok = selection_check_whole(queue, error);
     if (ok && !command->join_groups) {
-        return load_members(context, config, command, message, error);
+        return load_members(context, config, command->convert, message, error);
     }
     if (ok && weir_adapter_make(command, &state->taken, error)) {
         return weir_message_load(message, &state->taken.envelope, config->domain, error);
     }
-    load_members(context, config, NULL, message, error);
+    load_members(context, config, false, message, error);
     return false;
 }
 

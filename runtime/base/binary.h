@@ -36,12 +36,17 @@ typedef struct weir_reader {
 } weir_reader;
 
 static inline int64_t weir_read_number(weir_reader *reader) {
+    weir_span rest = reader->rest;
     uint64_t bits = 0;
-    for (size_t i = 0; i < reader->rest.length && i < WEIR_LONGEST_NUMBER; i++) {
-        unsigned char byte = (unsigned char)reader->rest.data[i];
+#pragma GCC unroll 10
+    for (size_t i = 0; i < WEIR_LONGEST_NUMBER; i++) {
+        if (i == rest.length) {
+            break;
+        }
+        unsigned char byte = (unsigned char)rest.data[i];
         bits |= (uint64_t)(byte & 0x7F) << (7 * i);
         if (byte < 0x80) {
-            reader->rest = weir_span_after(reader->rest, i + 1);
+            reader->rest = weir_span_after(rest, i + 1);
             return (int64_t)(bits >> 1) ^ -(int64_t)(bits & 1);
         }
     }

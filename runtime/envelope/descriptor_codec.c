@@ -16,19 +16,24 @@ static const weir_descriptor_field *lowest_field(uint32_t mask) {
     return &weir_descriptor_fields[__builtin_ctz(mask)];
 }
 
+static void write_value(weir_buffer *buffer, weir_value value) {
+    if (value.kind == WEIR_VALUE_INTEGER) {
+        weir_write_number(buffer, value.integer);
+    } else {
+        weir_write_span(buffer, value.span);
+    }
+}
+
+/* Every put comes through here. Unrolled, the first loop has the table's entries as constants. */
 void weir_write_descriptor(weir_buffer *buffer, const weir_descriptor *descriptor) {
     uint32_t mask = 0;
+#pragma GCC unroll 32
     for (size_t i = 0; i < WEIR_DESCRIPTOR_FIELD_COUNT; i++) {
         mask |= (uint32_t)!is_default(descriptor, &weir_descriptor_fields[i]) << i;
     }
     weir_write_number(buffer, mask);
     for (; mask != 0; mask &= mask - 1) {
-        weir_value value = weir_descriptor_get(descriptor, lowest_field(mask));
-        if (value.kind == WEIR_VALUE_INTEGER) {
-            weir_write_number(buffer, value.integer);
-        } else {
-            weir_write_span(buffer, value.span);
-        }
+        write_value(buffer, weir_descriptor_get(descriptor, lowest_field(mask)));
     }
 }
 

@@ -15,19 +15,21 @@ enum {
     READ_AHEAD_BYTES = 1024 * 1024,
 };
 
-size_t content_size(const entry_content *content) {
-    return sizeof *content + weir_blob_span(content->record).length +
-           weir_blob_span(content->body).length;
-}
-
-bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, weir_error *error) {
+bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, uint64_t body_checksum,
+                    weir_error *error) {
     entry->content = weir_allocated(malloc(sizeof *entry->content), error);
     if (!entry->content) {
         weir_blob_release(record);
         weir_blob_release(body);
         return false;
     }
-    *entry->content = (entry_content){.record = record, .body = body, .entry = entry};
+    *entry->content = (entry_content){
+        .record = record,
+        .body = body,
+        .body_checksum = body_checksum,
+        .size = sizeof(entry_content) + weir_blob_span(record).length + weir_blob_span(body).length,
+        .entry = entry,
+    };
     return true;
 }
 
@@ -38,10 +40,10 @@ void content_drop(embedded_manager *manager, queue_entry *entry) {
     }
     if (content->cache) {
         DL_DELETE(content->cache->oldest, content);
-        content->cache->bytes -= content_size(content);
+        content->cache->bytes -= content->size;
     } else if (!entry->stored && entry->state != ENTRY_UNCOMMITTED &&
                entry->state != ENTRY_CANCELLED) {
-        manager->unstored_bytes -= content_size(content);
+        manager->unstored_bytes -= content->size;
     }
     weir_blob_release(content->record);
     weir_blob_release(content->body);
@@ -64,7 +66,7 @@ bool cache_load_now(embedded_manager *manager, queue_entry *entry, weir_error *e
         return weir_fail_reason(error, WEIR_MQRC_RESOURCE_PROBLEM,
                                 "stored message %" PRId64 " is damaged", entry_id(entry));
     }
-    if (!content_attach(entry, fetch.record, fetch.body, error)) {
+    if (!content_attach(entry, fetch.record, fetch.body, fetch.body_checksum, error)) {
         return false;
     }
     cache_add(manager, entry->content, 0);
@@ -90,12 +92,24 @@ bool entry_envelope(embedded_manager *manager, queue_entry *entry, weir_envelope
            (envelope->properties = weir_blob_copy(record.properties, error));
 }
 
+/* A message that is put behind more than the cache holds would leave it before it is got. Dropped
+ * early, its memory is reused while the processor still has it. */
+static content_cache *cache_for(embedded_manager *manager, const entry_content *content,
+                                bool is_new) {
+    const queue_entry *entry = content->entry;
+    if (entry->hiding != NOT_HIDDEN) {
+        return &manager->hidden_cache;
+    }
+    bool is_far_back = (size_t)(entry->queue->count - 1) * content->size > CACHE_BYTES &&
+                       !queue_is_searched_by_id(entry->queue);
+    return is_new && is_far_back ? &manager->passing_cache : &manager->messages_cache;
+}
+
 void cache_add(embedded_manager *manager, entry_content *content, int64_t batch) {
     content->batch = batch;
-    content->cache =
-        content->entry->hiding == NOT_HIDDEN ? &manager->messages_cache : &manager->hidden_cache;
+    content->cache = cache_for(manager, content, batch != 0);
     DL_APPEND(content->cache->oldest, content);
-    content->cache->bytes += content_size(content);
+    content->cache->bytes += content->size;
 }
 
 static void trim(embedded_manager *manager, const content_cache *cache, size_t limit) {
@@ -110,6 +124,7 @@ static void trim(embedded_manager *manager, const content_cache *cache, size_t l
 }
 
 void cache_trim(embedded_manager *manager) {
+    trim(manager, &manager->passing_cache, 0);
     trim(manager, &manager->messages_cache, CACHE_BYTES);
     trim(manager, &manager->hidden_cache, HIDDEN_CACHE_BYTES);
 }
@@ -143,7 +158,7 @@ static bool finish_loading(embedded_manager *manager, queue_entry *entry, const 
         weir_blob_release(fetch ? fetch->body : NULL);
         entry_tidy(entry);
     } else if (fetch && fetch->record) {
-        if (!content_attach(entry, fetch->record, fetch->body, error)) {
+        if (!content_attach(entry, fetch->record, fetch->body, fetch->body_checksum, error)) {
             return false;
         }
         cache_add(manager, entry->content, 0);

@@ -9,16 +9,17 @@
 typedef struct entry_content {
     weir_blob *record;
     weir_blob *body;
+    uint64_t body_checksum;
+    size_t size;   /* of it all, in memory */
     int64_t batch; /* it can be read back once this batch is on disk */
     queue_entry *entry;
     content_cache *cache; /* if the entry is stored */
     struct entry_content *prev, *next;
 } entry_content;
 
-size_t content_size(const entry_content *content);
-
 /* Takes over the blobs, also if it fails. Needs no lock. */
-bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, weir_error *error);
+bool content_attach(queue_entry *entry, weir_blob *record, weir_blob *body, uint64_t body_checksum,
+                    weir_error *error);
 void content_drop(embedded_manager *manager, queue_entry *entry);
 
 /* Decodes the record of an entry that has its content. */

@@ -89,8 +89,8 @@ static queue_entry *add_entry(embedded_session *session, local_queue *queue,
         return NULL;
     }
     weir_blob *record = encode(session, message, error);
-    if (!record ||
-        !content_attach(entry, record, weir_blob_retain(message->envelope.body), error)) {
+    if (!record || !content_attach(entry, record, weir_blob_retain(message->envelope.body),
+                                   message->body_checksum, error)) {
         manager_forget(manager, entry);
         return NULL;
     }

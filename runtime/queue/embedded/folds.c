@@ -181,9 +181,8 @@ static fold *begin_fold(embedded_manager *manager, queue_entry *first) {
 
 /* Without memory for it, entries only stay as they are. */
 void fold_if_unused(embedded_manager *manager, queue_entry *entry) {
-    const id_index *indexes = entry->queue->indexes;
     queue_entry *before = entry->prev;
-    if (indexes[BY_MSG_ID].buckets || indexes[BY_CORREL_ID].buckets || !before ||
+    if (queue_is_searched_by_id(entry->queue) || !before ||
         entry_rank(before) != entry_rank(entry) || !is_unused(entry)) {
         return;
     }

@@ -106,6 +106,10 @@ static inline int64_t queue_depth(const local_queue *queue) {
     return queue->count - queue->held;
 }
 
+static inline bool queue_is_searched_by_id(const local_queue *queue) {
+    return queue->indexes[BY_MSG_ID].buckets || queue->indexes[BY_CORREL_ID].buckets;
+}
+
 static inline bool queue_is_temporary(const local_queue *queue) {
     return queue->definition.type == WEIR_MQQT_LOCAL &&
            queue->definition.definition_type == WEIR_MQQDT_TEMPORARY_DYNAMIC;

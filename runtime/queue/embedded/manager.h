@@ -52,12 +52,13 @@ typedef struct embedded_manager {
 
     content_cache messages_cache;
     content_cache hidden_cache;
-    size_t unstored_bytes; /* of committed messages that are only in memory */
+    content_cache passing_cache; /* holds a message only until it is on disk */
+    size_t unstored_bytes;       /* of committed messages that are only in memory */
     pthread_cond_t loaded;
 
     weir_batch batch;
     weir_batch spare_batch; /* empty, except while a write has it */
-    int64_t open_batch; /* the number of `batch` */
+    int64_t open_batch;     /* the number of `batch` */
     int64_t durable_batch;
     int64_t awaited_batch;  /* the highest that a receipt is waiting for */
     weir_receipt *receipts; /* in order of their batches */

@@ -135,7 +135,8 @@ static bool put_locked(queue_handle *handle, const weir_put_options *options, ou
 }
 
 /* A segment's body is only part of something, so a header in it is left where it is. */
-static bool prepare(const embedded_session *session, const weir_put_options *options, outgoing *message, weir_error *error) {
+static bool prepare(const embedded_session *session, const weir_put_options *options,
+                    outgoing *message, weir_error *error) {
     weir_envelope *envelope = &message->envelope;
     bool is_segment = envelope->descriptor.msg_flags & (WEIR_MQMF_SEGMENT | WEIR_MQMF_LAST_SEGMENT);
     bool has_header = strcmp(envelope->descriptor.format, WEIR_MQFMT_RF_HEADER_2) == 0;

@@ -17,8 +17,8 @@ typedef struct operation {
     queue_entry *entry;
     weir_blob *body; /* kept for the latest few, to recognise it when it is put again */
     uint64_t body_checksum;
-    size_t origin;   /* the first operation with this body; its own index if none is earlier */
-    size_t size;     /* the bytes that a put adds */
+    size_t origin; /* the first operation with this body; its own index if none is earlier */
+    size_t size;   /* the bytes that a put adds */
     group_position progress; /* where a get leaves its group, for readers that resume; or 0 */
     bool cancels;            /* it is the get of an earlier put in this unit */
 
@@ -75,7 +75,7 @@ void unit_record(embedded_session *session, queue_entry *entry, size_t put_size,
     *operation_at(session, index) = (operation){
         .entry = entry,
         .body = weir_blob_retain(body),
-        .body_checksum = weir_record_body_checksum(weir_blob_span(entry->content->record)),
+        .body_checksum = entry->content->body_checksum,
         .origin = is_get ? index : find_origin(session, body),
         .size = put_size,
         .progress = progress,
@@ -156,7 +156,7 @@ static void truncate_unit(embedded_session *session, weir_savepoint since) {
 static void plan_put(embedded_session *session, size_t index, weir_savepoint since) {
     embedded_manager *manager = session->manager;
     operation *put = operation_at(session, index);
-    size_t size = content_size(put->entry->content);
+    size_t size = put->entry->content->size;
     put->entry->stored =
         put->entry->persistent || manager->unstored_bytes + size > MOST_UNSTORED_BYTES;
     if (!put->entry->stored) {

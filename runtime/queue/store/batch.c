@@ -113,6 +113,15 @@ void weir_batch_remove_body(weir_batch *batch, int64_t id) {
     }
 }
 
+void weir_batch_locate_records(weir_batch *batch) {
+    weir_change *changes = (weir_change *)batch->changes.data;
+    const char *next = weir_buffer_span(&batch->records).data;
+    for (size_t i = 0; i < batch->changes.length / sizeof *changes; i++) {
+        changes[i].row.record.data = next;
+        next += changes[i].row.record.length;
+    }
+}
+
 bool weir_batch_check(const weir_batch *batch, weir_error *error) {
     return weir_buffer_check(&batch->changes, error) && weir_buffer_check(&batch->records, error) &&
            weir_buffer_check(&batch->removed_messages, error) &&

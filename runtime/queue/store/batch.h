@@ -38,12 +38,16 @@ typedef struct weir_change {
     };
 } weir_change;
 
+static inline bool weir_change_adds_row(const weir_change *change) {
+    return change->kind == WEIR_CHANGE_ADD_BODY || change->kind == WEIR_CHANGE_ADD_MESSAGE;
+}
+
 typedef struct weir_id_range {
     int64_t first;
     int64_t last;
 } weir_id_range;
 
-/* Removals are applied last. That is safe since no id is used twice while the store is open. */
+/* Removals are kept apart from the order of changes. That is safe since no id is used twice. */
 typedef struct weir_batch {
     weir_buffer changes;          /* of weir_change */
     weir_buffer records;          /* of bytes */
@@ -66,6 +70,9 @@ void weir_batch_add_message(weir_batch *batch, const weir_message_row *row);
 void weir_batch_set_backouts(weir_batch *batch, int64_t id, int32_t backouts);
 void weir_batch_remove_message(weir_batch *batch, int64_t id);
 void weir_batch_remove_body(weir_batch *batch, int64_t id);
+
+/* Points each change's record at its bytes, once nothing more will be added. */
+void weir_batch_locate_records(weir_batch *batch);
 
 bool weir_batch_check(const weir_batch *batch, weir_error *error);
 void weir_batch_clear(weir_batch *batch);

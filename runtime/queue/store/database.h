@@ -22,6 +22,8 @@ typedef enum store_statement {
     STATEMENT_REMOVE_PROGRESS,
     STATEMENT_ADD_BODY,
     STATEMENT_ADD_MESSAGE,
+    STATEMENT_ADD_BODIES,
+    STATEMENT_ADD_MESSAGES,
     STATEMENT_SET_BACKOUTS,
     STATEMENT_REMOVE_MESSAGES,
     STATEMENT_REMOVE_BODIES,
@@ -94,8 +96,17 @@ bool store_count_free_pages(weir_store *store, weir_error *error);
 void store_bound_log(weir_store *store);
 void store_reuse_log_if_disk_is_full(weir_store *store);
 
-/* removals.c: both need an open transaction. */
-bool store_remove_rows(weir_store *store, weir_batch *batch, weir_error *error);
+/* removals.c: these need an open transaction. Rows from earlier batches go before the batch's
+ * changes, so that new rows reuse their pages, which are then written once and not twice. */
+typedef struct removal_plan {
+    int64_t first_added;
+    bool may_list;
+} removal_plan;
+
+bool store_remove_older_rows(weir_store *store, weir_batch *batch, removal_plan *plan,
+                             weir_error *error);
+bool store_remove_other_rows(weir_store *store, const weir_batch *batch, const removal_plan *plan,
+                             weir_error *error);
 bool store_delete_listed(weir_store *store, weir_error *error);
 
 #endif

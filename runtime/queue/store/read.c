@@ -122,8 +122,9 @@ static bool read_column(column_reader *reader, int64_t id, weir_blob **bytes, we
 }
 
 static bool keep_if_intact(weir_fetch *fetch) {
+    fetch->body_checksum = weir_checksum(weir_blob_span(fetch->body));
     if (!fetch->record || !fetch->body ||
-        !weir_record_vouches_for(weir_blob_span(fetch->record), weir_blob_span(fetch->body))) {
+        !weir_record_vouches_for(weir_blob_span(fetch->record), fetch->body_checksum)) {
         weir_blob_release(fetch->record);
         weir_blob_release(fetch->body);
         fetch->record = NULL;

@@ -61,12 +61,8 @@ bool weir_record_read(weir_span bytes, weir_record *record) {
     return !reader.damaged;
 }
 
-uint64_t weir_record_body_checksum(weir_span bytes) {
+bool weir_record_vouches_for(weir_span bytes, uint64_t body_checksum) {
     weir_record record;
-    read_head(bytes, &record);
-    return record.body_checksum;
-}
-
-bool weir_record_vouches_for(weir_span bytes, weir_span body) {
-    return weir_record_is_intact(bytes) && weir_record_body_checksum(bytes) == weir_checksum(body);
+    return weir_record_is_intact(bytes) && !read_head(bytes, &record).damaged &&
+           record.body_checksum == body_checksum;
 }

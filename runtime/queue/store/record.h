@@ -22,10 +22,7 @@ bool weir_record_is_intact(weir_span bytes);
 /* False if the bytes do not decode. The properties point into them. */
 bool weir_record_read(weir_span bytes, weir_record *record);
 
-/* Of a record that is intact. */
-uint64_t weir_record_body_checksum(weir_span bytes);
-
-/* Whether both are intact, and the body is the record's. */
-bool weir_record_vouches_for(weir_span bytes, weir_span body);
+/* Whether it is intact, and is of a body with that checksum. */
+bool weir_record_vouches_for(weir_span bytes, uint64_t body_checksum);
 
 #endif

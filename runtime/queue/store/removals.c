@@ -3,6 +3,7 @@
 #include "queue/store/database.h"
 
 #include <stdlib.h>
+#include <weir/clock.h>
 
 enum {
     FEWEST_RANGES_TO_LIST = 64,
@@ -61,14 +62,17 @@ static bool list_range(weir_store *store, bool of_bodies, weir_id_range range, w
 }
 
 static bool remove_ranges(weir_store *store, bool of_bodies, const weir_buffer *buffer,
-                          bool may_list, weir_error *error) {
+                          const removal_plan *plan, bool of_older_rows, weir_error *error) {
     const weir_id_range *ranges = (const weir_id_range *)buffer->data;
     bool ok = true;
     for (size_t i = 0; ok && i < count_ranges(buffer); i++) {
+        if ((ranges[i].last < plan->first_added) != of_older_rows) {
+            continue;
+        }
         bool is_alone = i > 0 && ranges[i].first - ranges[i - 1].last > NEARBY &&
                         ranges[i].last - ranges[i].first < NEARBY;
-        ok = may_list && is_alone ? list_range(store, of_bodies, ranges[i], error)
-                                  : delete_range(store, of_bodies, ranges[i], error);
+        ok = plan->may_list && is_alone ? list_range(store, of_bodies, ranges[i], error)
+                                        : delete_range(store, of_bodies, ranges[i], error);
     }
     return ok;
 }
@@ -92,15 +96,32 @@ bool weir_store_is_untidy(const weir_store *store) {
     return store->listed_removals > 0;
 }
 
-bool store_remove_rows(weir_store *store, weir_batch *batch, weir_error *error) {
+static int64_t first_added(const weir_batch *batch) {
+    const weir_change *changes = (const weir_change *)batch->changes.data;
+    int64_t first = INT64_MAX;
+    for (size_t i = 0; i < batch->changes.length / sizeof *changes; i++) {
+        first = weir_change_adds_row(&changes[i]) ? weir_least(first, changes[i].row.id) : first;
+    }
+    return first;
+}
+
+bool store_remove_older_rows(weir_store *store, weir_batch *batch, removal_plan *plan,
+                             weir_error *error) {
     sort_and_join(&batch->removed_messages);
     sort_and_join(&batch->removed_bodies);
     store->bytes_while_listed += store->listed_removals > 0 ? batch->size : 0;
-    bool may_list = count_ranges(&batch->removed_messages) >= FEWEST_RANGES_TO_LIST &&
-                    store->listed_removals < MOST_LISTED &&
-                    store->bytes_while_listed < MOST_BYTES_WHILE_LISTED &&
-                    weir_store_room(store) >= LEAST_ROOM_TO_LIST;
-    return remove_ranges(store, false, &batch->removed_messages, may_list, error) &&
-           remove_ranges(store, true, &batch->removed_bodies, may_list, error) &&
-           (may_list || store->listed_removals == 0 || store_delete_listed(store, error));
+    plan->first_added = first_added(batch);
+    plan->may_list = count_ranges(&batch->removed_messages) >= FEWEST_RANGES_TO_LIST &&
+                     store->listed_removals < MOST_LISTED &&
+                     store->bytes_while_listed < MOST_BYTES_WHILE_LISTED &&
+                     weir_store_room(store) >= LEAST_ROOM_TO_LIST;
+    return remove_ranges(store, false, &batch->removed_messages, plan, true, error) &&
+           remove_ranges(store, true, &batch->removed_bodies, plan, true, error);
+}
+
+bool store_remove_other_rows(weir_store *store, const weir_batch *batch, const removal_plan *plan,
+                             weir_error *error) {
+    return remove_ranges(store, false, &batch->removed_messages, plan, false, error) &&
+           remove_ranges(store, true, &batch->removed_bodies, plan, false, error) &&
+           (plan->may_list || store->listed_removals == 0 || store_delete_listed(store, error));
 }

@@ -55,6 +55,7 @@ typedef struct weir_fetch {
     int64_t body_id;
     weir_blob *record; /* both NULL if either is missing or damaged */
     weir_blob *body;
+    uint64_t body_checksum;
 } weir_fetch;
 
 /* Reads messages in order until they are all read or come to `byte_limit`, and says how many in
