@@ -1,15 +1,15 @@
 weir_component(weir_scripting
     SOURCES language.c
             rewriter/builtins.c rewriter/calls.c rewriter/edits.c rewriter/expressions.c
-            rewriter/kinds.c rewriter/origins.c rewriter/rewriter.c rewriter/statements.c
-            rewriter/tokens.c rewriter/value_sets.c
+            rewriter/formulas.c rewriter/kinds.c rewriter/origins.c rewriter/rewriter.c
+            rewriter/statements.c rewriter/tokens.c rewriter/value_sets.c
             compiler/bytecode.c compiler/facts.c compiler/modules.c compiler/names.c
             compiler/program.c
-            machine/boxes.c machine/budget.c machine/failures.c machine/helpers.c
+            machine/blocks.c machine/boxes.c machine/budget.c machine/failures.c machine/helpers.c
             machine/interpreter.c machine/watchdog.c
             numbers/arithmetic.c numbers/comparison.c numbers/decimal.c
-            tree/access.c tree/field_order.c tree/methods.c tree/nodes.c tree/paths.c
-            tree/values.c tree/writing.c
+            tree/access.c tree/field_order.c tree/formulas.c tree/methods.c tree/nodes.c
+            tree/paths.c tree/values.c tree/writing.c
             library/basics.c library/context.c library/dates.c library/format.c library/globals.c
             library/libraries.c library/math.c library/pattern.c library/searches.c
             library/sql.c library/string.c library/table.c library/weir.c

@@ -85,39 +85,44 @@ static void append_fixed(weir_buffer *text, const specifier *wanted, decimal num
     append_repeated(text, ' ', pads_right ? padding : 0);
 }
 
-/* Readies an argument for Lua, and returns the specifier that it now needs. */
-static weir_span adapt_argument(lua_State *L, const specifier *wanted, int argument) {
+/* Readies an argument for Lua, and returns whether it now needs a %s. */
+static bool adapt_argument(lua_State *L, const specifier *wanted, int argument) {
     int type = lua_type(L, argument);
     if (wanted->conversion == 'f' && (type == LUA_TSTRING || type == LUA_TUSERDATA)) {
         decimal number = number_check(L, argument);
         append_fixed(script_scratch(L), wanted, number);
         script_push_scratch(L);
         lua_replace(L, argument);
-        return WEIR_SPAN("%s");
+        return true;
     }
-    if (wanted->conversion != 's') {
+    if (wanted->conversion != 's' && type == LUA_TUSERDATA) {
         number_decimal_to_native(L, argument);
     }
-    return wanted->whole;
+    return false;
 }
 
+/* The format is copied only if a specifier in it changes. */
 int library_format(lua_State *L) {
     weir_span rest = script_check_text(L, 1);
+    const char *uncopied = rest.data;
     int count = lua_gettop(L);
     luaL_Buffer format;
     luaL_buffinit(L, &format);
     const char *percent;
     for (int argument = 2; argument <= count && (percent = memchr(rest.data, '%', rest.length));) {
         specifier wanted = read_specifier(percent);
-        size_t before = (size_t)(percent - rest.data);
-        weir_span needed =
-            wanted.conversion == '%' ? wanted.whole : adapt_argument(L, &wanted, argument++);
-        luaL_addlstring(&format, rest.data, before);
-        luaL_addlstring(&format, needed.data, needed.length);
-        rest = weir_span_after(rest, before + wanted.whole.length);
+        rest = weir_span_after(rest, (size_t)(percent - rest.data) + wanted.whole.length);
+        if (wanted.conversion != '%' && adapt_argument(L, &wanted, argument++)) {
+            luaL_addlstring(&format, uncopied, (size_t)(percent - uncopied));
+            luaL_addstring(&format, "%s");
+            uncopied = rest.data;
+        }
     }
-    luaL_addlstring(&format, rest.data, rest.length);
-    luaL_pushresult(&format);
-    lua_replace(L, 1);
+    if (luaL_bufflen(&format) > 0) {
+        luaL_addlstring(&format, uncopied, (size_t)(rest.data - uncopied) + rest.length);
+        luaL_pushresult(&format);
+        lua_replace(L, 1);
+    }
+    lua_settop(L, count);
     return library_call_original(L);
 }

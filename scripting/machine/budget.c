@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <malloc.h>
-#include <stdlib.h>
 
 enum {
     MEBIBYTE = 1024 * 1024,
@@ -16,10 +15,13 @@ void *budget_allocate(void *data, void *block, size_t old_size, size_t new_size)
     machine *self = data;
     size_t held = block ? old_size : 0;
     if (new_size == 0) {
+        if (!block) {
+            return NULL;
+        }
         if (watch_is_overdue(&self->watch)) {
             watch_wait_for_hook(&self->watch);
         }
-        free(block);
+        blocks_give_back(&self->blocks, block, old_size);
         self->memory -= held;
         return NULL;
     }
@@ -28,7 +30,8 @@ void *budget_allocate(void *data, void *block, size_t old_size, size_t new_size)
         self->memory_refused = true;
         return NULL;
     }
-    void *moved = block ? realloc(block, new_size) : malloc(new_size);
+    void *moved = block ? blocks_resize(&self->blocks, block, old_size, new_size)
+                        : blocks_take(&self->blocks, new_size);
     if (moved) {
         self->memory = total;
     }
@@ -131,6 +134,7 @@ void budget_tidy(machine *self) {
         lua_gc(self->main, LUA_GCCOLLECT);
     } while (self->memory < self->memory_at_rest - self->memory_at_rest / 8);
     self->memory_at_rest = self->memory;
+    blocks_free_spares(&self->blocks);
     if (used - self->memory > WORTH_TRIMMING) {
         malloc_trim(0);
     }

@@ -216,6 +216,7 @@ static void free_machine(weir_interpreter *interpreter) {
     if (self->main) {
         lua_close(self->main);
     }
+    blocks_free_spares(&self->blocks);
     if (self->watch.owner) {
         watchdog_remove(&self->watch);
     }

@@ -5,6 +5,7 @@
 #define WEIR_SCRIPTING_MACHINE_H
 
 #include "compiler/program.h"
+#include "machine/blocks.h"
 #include "machine/watchdog.h"
 
 #include <lauxlib.h>
@@ -53,6 +54,7 @@ typedef struct machine {
     script_run *run;
     uint32_t generation;
 
+    block_store blocks;
     size_t memory;
     size_t memory_ceiling;
     size_t memory_at_rest; /* after the last full collection between runs */

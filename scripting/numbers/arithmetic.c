@@ -2,10 +2,14 @@
 
 #include "numbers/comparison.h"
 
-void number_push(lua_State *L, decimal number) {
+static void check_finite(lua_State *L, decimal number) {
     if (!decimal_is_finite(number)) {
         script_fail(L, "the number is too large for a decimal");
     }
+}
+
+void number_push(lua_State *L, decimal number) {
+    check_finite(L, number);
     decimal_box *box = box_push(L, BOX_DECIMAL, sizeof *box, SLOT_DECIMAL_METATABLE);
     box->number = number;
 }
@@ -95,23 +99,25 @@ int helper_bound(lua_State *L) {
 
 /* ---- Operators ---- */
 
-static int calculate(lua_State *L, const char *event, decimal (*operation)(decimal, decimal)) {
-    if (!number_defer_to_table(L, event)) {
-        decimal left = number_check(L, 1);
-        number_push(L, operation(left, number_check(L, 2)));
+decimal number_calculate(lua_State *L, int operation, decimal left, decimal right) {
+    static decimal (*const operations[])(decimal, decimal) = {
+        [LUA_OPADD] = decimal_add,      [LUA_OPSUB] = decimal_subtract,
+        [LUA_OPMUL] = decimal_multiply, [LUA_OPMOD] = decimal_modulo,
+        [LUA_OPDIV] = decimal_divide,   [LUA_OPIDIV] = decimal_floor_divide,
+    };
+    bool divides = operation == LUA_OPDIV || operation == LUA_OPIDIV || operation == LUA_OPMOD;
+    if (divides && decimal_is_zero(right)) {
+        script_fail(L, "division by zero");
     }
-    return 1;
+    decimal result = operations[operation](left, right);
+    check_finite(L, result);
+    return result;
 }
 
-static int calculate_division(lua_State *L, const char *event,
-                              decimal (*operation)(decimal, decimal)) {
+static int calculate(lua_State *L, const char *event, int operation) {
     if (!number_defer_to_table(L, event)) {
-        decimal dividend = number_check(L, 1);
-        decimal divisor = number_check(L, 2);
-        if (decimal_is_zero(divisor)) {
-            script_fail(L, "division by zero");
-        }
-        number_push(L, operation(dividend, divisor));
+        decimal left = number_check(L, 1);
+        number_push(L, number_calculate(L, operation, left, number_check(L, 2)));
     }
     return 1;
 }
@@ -137,12 +143,12 @@ static int calculate_natively(lua_State *L, const char *event, int operation) {
         return calculator(L, "__" #event, operation); \
     }
 
-OPERATOR(add, calculate, decimal_add)
-OPERATOR(sub, calculate, decimal_subtract)
-OPERATOR(mul, calculate, decimal_multiply)
-OPERATOR(div, calculate_division, decimal_divide)
-OPERATOR(idiv, calculate_division, decimal_floor_divide)
-OPERATOR(mod, calculate_division, decimal_modulo)
+OPERATOR(add, calculate, LUA_OPADD)
+OPERATOR(sub, calculate, LUA_OPSUB)
+OPERATOR(mul, calculate, LUA_OPMUL)
+OPERATOR(div, calculate, LUA_OPDIV)
+OPERATOR(idiv, calculate, LUA_OPIDIV)
+OPERATOR(mod, calculate, LUA_OPMOD)
 OPERATOR(pow, calculate_natively, LUA_OPPOW)
 OPERATOR(band, calculate_natively, LUA_OPBAND)
 OPERATOR(bor, calculate_natively, LUA_OPBOR)

@@ -28,6 +28,9 @@ bool number_read(lua_State *L, int index, decimal *number);
 /* The same for an argument, which must also be finite. */
 decimal number_check(lua_State *L, int index);
 
+/* One of Lua's operations + - * / // and %, exactly. */
+decimal number_calculate(lua_State *L, int operation, decimal left, decimal right);
+
 /* Pushes an integer if the number is whole and fits, and else a float. */
 void number_push_native(lua_State *L, decimal number);
 

@@ -15,6 +15,7 @@ enum {
     EXPONENT_BIAS = 6176,
     LARGEST_EXPONENT = 6111,
     SMALL_DIGITS = 18,
+    WORD_DIGITS = 19, /* always fit in 64 bits without a sign */
     FLOAT_DIGITS = 15,
 };
 
@@ -94,94 +95,92 @@ static bool align(decimal a, decimal b, small_decimal *x, small_decimal *y) {
 
 /* ---- Text ---- */
 
-typedef struct numeral {
-    weir_span rest;
-    wide coefficient;
-    int64_t exponent;
-    int significant; /* digits in the coefficient */
-    int first_lost;  /* the 35th digit, or -1 */
-    bool lost_more;  /* a later digit was not zero */
-    bool has_digit;
-} numeral;
-
 static bool take(weir_span *text, char wanted) {
     bool found = text->length > 0 && text->data[0] == wanted;
     *text = weir_span_after(*text, found);
     return found;
 }
 
-static bool take_digit(weir_span *text, int *digit) {
-    if (text->length == 0 || text->data[0] < '0' || text->data[0] > '9') {
-        return false;
-    }
-    *digit = text->data[0] - '0';
-    *text = weir_span_after(*text, 1);
-    return true;
-}
-
 static bool take_minus(weir_span *text) {
     return !take(text, '+') && take(text, '-');
 }
 
-static inline void read_digits(numeral *read, bool is_fraction) {
-    for (int digit; take_digit(&read->rest, &digit);) {
-        read->has_digit = true;
-        read->exponent -= is_fraction;
-        if (read->significant < DECIMAL_DIGITS) {
-            read->coefficient = read->coefficient * 10 + (unsigned)digit;
-            read->significant += read->coefficient != 0;
-        } else if (read->first_lost < 0) {
-            read->exponent++;
-            read->first_lost = digit;
-        } else {
-            read->exponent++;
-            read->lost_more |= digit != 0;
+/* Also writes them after the digits of `value`, which wraps round if they are many. */
+static inline weir_span take_digits(weir_span *text, uint64_t *value) {
+    weir_span digits = {text->data, 0};
+    for (unsigned digit; digits.length < text->length &&
+                         (digit = (unsigned)(digits.data[digits.length] - '0')) <= 9;
+         digits.length++) {
+        *value = *value * 10 + digit;
+    }
+    *text = weir_span_after(*text, digits.length);
+    return digits;
+}
+
+/* Whether the text is an exponent and nothing else. */
+static bool read_exponent(weir_span text, int64_t *exponent) {
+    if (!take(&text, 'e') && !take(&text, 'E')) {
+        return false;
+    }
+    bool negative = take_minus(&text);
+    uint64_t wrapped = 0;
+    weir_span digits = take_digits(&text, &wrapped);
+    int64_t size = 0;
+    for (size_t i = 0; i < digits.length && size < EXPONENT_CEILING; i++) {
+        size = size * 10 + (digits.data[i] - '0');
+    }
+    *exponent = negative ? -size : size;
+    return digits.length > 0 && text.length == 0;
+}
+
+/* Takes digits with perhaps a point among them, rounds them half to even, and brings the exponent
+ * of the last into range. */
+static decimal read_long(bool negative, weir_span digits, int64_t exponent) {
+    wide coefficient = 0;
+    int significant = 0;
+    int first_lost = -1;
+    bool lost_more = false;
+    for (size_t i = 0; i < digits.length; i++) {
+        int digit = digits.data[i] - '0';
+        if (digits.data[i] == '.') {
+            continue;
         }
+        if (significant < DECIMAL_DIGITS) {
+            coefficient = coefficient * 10 + (unsigned)digit;
+            significant += coefficient != 0;
+            continue;
+        }
+        exponent++;
+        lost_more |= first_lost >= 0 && digit != 0;
+        first_lost = first_lost < 0 ? digit : first_lost;
     }
-}
-
-static bool read_exponent(numeral *read) {
-    if (!take(&read->rest, 'e') && !take(&read->rest, 'E')) {
-        return true;
-    }
-    bool negative = take_minus(&read->rest);
-    size_t before = read->rest.length;
-    int64_t exponent = 0;
-    for (int digit; take_digit(&read->rest, &digit);) {
-        exponent = exponent < EXPONENT_CEILING ? exponent * 10 + digit : exponent;
-    }
-    read->exponent += negative ? -exponent : exponent;
-    return read->rest.length < before;
-}
-
-/* Rounds half to even and brings the exponent into range. */
-static decimal finish_long(const numeral *read, bool negative) {
-    decimal number = pack(negative, read->coefficient, 0);
-    if (read->first_lost > 5 ||
-        (read->first_lost == 5 && (read->lost_more || (read->coefficient & 1) != 0))) {
+    decimal number = pack(negative, coefficient, 0);
+    if (first_lost > 5 || (first_lost == 5 && (lost_more || (coefficient & 1) != 0))) {
         number = decimal_add(number, pack(negative, 1, 0));
     }
     _IDEC_flags flags = 0;
     return from_library(
-        bid128_scalbln(to_library(number), read->exponent, BID_ROUNDING_TO_NEAREST, &flags));
+        bid128_scalbln(to_library(number), exponent, BID_ROUNDING_TO_NEAREST, &flags));
 }
 
 bool decimal_parse(weir_span text, decimal *number) {
     if (text.length > 0 && (text.data[0] <= ' ' || text.data[text.length - 1] <= ' ')) {
         text = weir_span_trim(text);
     }
-    numeral read = {.rest = text, .first_lost = -1};
-    bool negative = take_minus(&read.rest);
-    read_digits(&read, false);
-    if (take(&read.rest, '.')) {
-        read_digits(&read, true);
-    }
-    if (!read.has_digit || !read_exponent(&read) || read.rest.length > 0) {
+    bool negative = take_minus(&text);
+    weir_span digits = text;
+    uint64_t coefficient = 0;
+    size_t whole = take_digits(&text, &coefficient).length;
+    size_t places = take(&text, '.') ? take_digits(&text, &coefficient).length : 0;
+    int64_t exponent = 0;
+    if (whole + places == 0 || (text.length > 0 && !read_exponent(text, &exponent))) {
         return false;
     }
-    bool is_exact = read.first_lost < 0 && exponent_fits(read.exponent);
-    *number = is_exact ? pack(negative, read.coefficient, (int)read.exponent)
-                       : finish_long(&read, negative);
+    exponent -= (int64_t)places;
+    digits.length -= text.length;
+    *number = whole + places <= WORD_DIGITS && exponent_fits(exponent)
+                  ? pack(negative, coefficient, (int)exponent)
+                  : read_long(negative, digits, exponent);
     return true;
 }
 

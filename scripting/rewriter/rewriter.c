@@ -2,7 +2,9 @@
 
 #include "numbers/decimal.h"
 #include "rewriter/edits.h"
+#include "rewriter/formulas.h"
 #include "rewriter/kinds.h"
+#include "tree/formulas.h"
 
 #include <weir/text.h>
 
@@ -184,8 +186,46 @@ static void adapt_operand(rewriter *self, const phrase *operand, const phrase *o
     }
 }
 
+/* Lengthens the latest edit with the formula. */
+static void spell_formula(rewriter *self, const phrase *part) {
+    if (!formula_has_inner_path(part)) {
+        char term = phrase_is_step(part) ? FORMULA_PATH : FORMULA_VALUE;
+        edits_extend(&self->edits, (weir_span){&term, 1});
+        return;
+    }
+    spell_formula(self, part->left);
+    if (part->right) {
+        spell_formula(self, part->right);
+        edits_extend(&self->edits, part->mark->text);
+    }
+}
+
+static void terms_to_arguments(rewriter *self, phrase *part) {
+    if (phrase_is_step(part)) {
+        edits_after(&self->edits, part->last, ", ");
+        extend_with_source(self, part, "");
+        index_to_arguments(self, part);
+    } else if (formula_has_inner_path(part) && part->type == PHRASE_GROUP) {
+        edits_replace(&self->edits, part->first, "");
+        edits_replace(&self->edits, part->last, "");
+        terms_to_arguments(self, part->left);
+    } else if (formula_has_inner_path(part)) {
+        part->is_settled = true;
+        edits_replace(&self->edits, part->mark, ",");
+        terms_to_arguments(self, part->left);
+        terms_to_arguments(self, part->right);
+    }
+}
+
+static void formula_to_call(rewriter *self, phrase *whole) {
+    wrap(self, whole, CALL("calculate"), ", \"");
+    spell_formula(self, whole);
+    edits_extend(&self->edits, WEIR_SPAN("\")"));
+    terms_to_arguments(self, whole);
+}
+
 /* On the left of `or` a path is a condition only if the whole is: elsewhere it has a default. */
-static void adapt_binary(rewriter *self, const phrase *operation) {
+static void adapt_binary(rewriter *self, phrase *operation) {
     static const char *const orders[] = {"<", "<=", ">", ">=", NULL};
     const token *symbol = operation->mark;
     if (token_is(symbol, "and") || token_is(symbol, "or")) {
@@ -195,6 +235,8 @@ static void adapt_binary(rewriter *self, const phrase *operation) {
         adapt_equality(self, operation);
     } else if (token_is_among(symbol, orders)) {
         adapt_order(self, operation);
+    } else if (formula_fits(operation)) {
+        formula_to_call(self, operation);
     } else {
         adapt_operand(self, operation->left, operation->right);
         adapt_operand(self, operation->right, operation->left);

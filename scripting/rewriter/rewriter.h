@@ -6,7 +6,8 @@
  *   O.a = P.b          copy(O, "a", P, "b")
  *   if O.a then        if truth(O, "a", "O.a") then          and `test` in a test
  *   {O.a}              result(O, "a")                        as a whole expression
- *   O.a * 2            (O.a or absent("O.a")) * 2
+ *   O.a * 2            calculate(O, "a", "O.a", 2, "pv*")
+ *   O.a * f()          (O.a or absent("O.a")) * f()
  *   a == b, a < b      eq(a, b), lt(a, b, "a < b")           and ne, le, gt, ge
  *   t[k]               t[key(k)]
  *   for i = 1, n       for i = 1, bound(n)

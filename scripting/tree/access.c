@@ -16,8 +16,7 @@ static void check_indexable(lua_State *L, int container, int key) {
     }
 }
 
-/* Pushes container[key], and returns its type. */
-static int get(lua_State *L, int container, int key) {
+int access_get(lua_State *L, int container, int key) {
     check_indexable(L, container, key);
     number_decimal_to_native(L, key);
     lua_pushvalue(L, key);
@@ -63,7 +62,7 @@ static bool follow(lua_State *L, tree_path *path) {
             lua_settop(L, 1);
             return false;
         }
-        int type = get(L, 1, key);
+        int type = access_get(L, 1, key);
         if (type == LUA_TNIL || type == LUA_TBOOLEAN || type == LUA_TNUMBER) {
             script_fail(L, "attempt to index a %s value (field '%s')", lua_typename(L, type),
                         luaL_tolstring(L, key, NULL));
@@ -102,15 +101,8 @@ int helper_path(lua_State *L) {
     return 1;
 }
 
-static node find(lua_State *L, int container, int key) {
-    tree_path path;
-    path_start(L, container, &path);
-    path_extend(L, key, &path);
-    return path_find(L, &path, path.count);
-}
-
 static int read_child(lua_State *L) {
-    node_push_value(L, find(L, 1, 2));
+    node_push_value(L, path_find_child(L, 1, 2));
     return 1;
 }
 
@@ -124,9 +116,9 @@ static int write_child(lua_State *L) {
 
 int helper_copy(lua_State *L) {
     if (path_is_at(L, 1) && path_is_at(L, 3)) {
-        node_push(L, find(L, 3, 4));
+        node_push(L, path_find_child(L, 3, 4));
     } else {
-        get(L, 3, 4);
+        access_get(L, 3, 4);
     }
     check_indexable(L, 1, 2);
     number_decimal_to_native(L, 2);
@@ -139,10 +131,10 @@ int helper_copy(lua_State *L) {
 /* As a string, an id that happens to be UTF-8 would pass for text. A BLOB may well be text. */
 int helper_result(lua_State *L) {
     if (!path_is_at(L, 1)) {
-        get(L, 1, 2);
+        access_get(L, 1, 2);
         return 1;
     }
-    node found = find(L, 1, 2);
+    node found = path_find_child(L, 1, 2);
     bool stays_bytes = weir_field_value(found.field).kind == WEIR_VALUE_BYTES &&
                        !weir_span_is(weir_field_name(found.field), "BLOB");
     (stays_bytes ? node_push : node_push_value)(L, found);
@@ -157,7 +149,7 @@ static bool get_condition(lua_State *L) {
         read_child(L);
         return true;
     }
-    get(L, 1, 2);
+    access_get(L, 1, 2);
     return box_test(L, 1, BOX_CONFIG) != NULL;
 }
 
@@ -185,9 +177,13 @@ int helper_test(lua_State *L) {
     return 1;
 }
 
-int helper_absent(lua_State *L) {
+void access_refuse_absent(lua_State *L, int source) {
     script_fail(L, "%s has no text or number to work with: it is missing, null or false",
-                lua_tostring(L, 1));
+                lua_tostring(L, source));
+}
+
+int helper_absent(lua_State *L) {
+    access_refuse_absent(L, 1);
 }
 
 /* ---- The rest of a node's behaviour ---- */

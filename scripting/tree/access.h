@@ -10,6 +10,12 @@ void access_open(lua_State *L);
 /* Raises the error for indexing text with the key at that index. */
 _Noreturn void access_refuse_text(lua_State *L, int key);
 
+/* For a path in arithmetic, whose source is at that index. */
+_Noreturn void access_refuse_absent(lua_State *L, int source);
+
+/* Pushes container[key], and returns its type. */
+int access_get(lua_State *L, int container, int key);
+
 int helper_walk(lua_State *L);
 int helper_path(lua_State *L);
 int helper_copy(lua_State *L);

@@ -2,10 +2,21 @@
 
 #include "tree/writing.h"
 
-/* An iterator's upvalues. */
-#define CURRENT lua_upvalueindex(1)
-#define HAS_STARTED lua_upvalueindex(2)
-#define NAME lua_upvalueindex(3) /* true visits every sibling, and false none */
+typedef enum visit_range {
+    VISIT_ONE,
+    VISIT_NAMESAKES,
+    VISIT_SIBLINGS,
+} visit_range;
+
+/* An iterator's upvalue. */
+typedef struct cursor {
+    node_handle current;
+    visit_range range;
+    bool has_started;
+    bool has_ended;
+    size_t name_length;
+    char name[];
+} cursor;
 
 static node find_receiver(lua_State *L) {
     tree_path path;
@@ -65,41 +76,56 @@ static int path_count(lua_State *L) {
     return 1;
 }
 
-static weir_field following(lua_State *L, weir_field field) {
-    if (lua_type(L, NAME) == LUA_TSTRING) {
-        return weir_field_next_named(field, script_to_span(L, NAME));
+static weir_field following(const cursor *at, weir_field field) {
+    if (at->range == VISIT_NAMESAKES) {
+        return weir_field_next_named(field, (weir_span){at->name, at->name_length});
     }
-    return lua_toboolean(L, NAME) ? weir_field_next_sibling(field) : WEIR_NO_FIELD;
+    return at->range == VISIT_SIBLINGS ? weir_field_next_sibling(field) : WEIR_NO_FIELD;
 }
 
 static int iterate(lua_State *L) {
-    if (lua_isnil(L, CURRENT)) {
+    cursor *at = lua_touserdata(L, lua_upvalueindex(1));
+    if (at->has_ended) {
         return 0;
     }
-    node visited = node_at(L, CURRENT);
-    if (lua_toboolean(L, HAS_STARTED)) {
-        visited.field = following(L, visited.field);
-    } else {
-        lua_pushboolean(L, true);
-        lua_replace(L, HAS_STARTED);
+    node visited;
+    node_from_handle(L, at->current, &visited);
+    if (at->has_started) {
+        visited.field = following(at, visited.field);
     }
+    at->has_started = true;
+    at->has_ended = !weir_field_exists(visited.field);
+    if (at->has_ended) {
+        lua_pushnil(L);
+        lua_pushnil(L);
+        return 2;
+    }
+    at->current = node_to_handle(L, visited);
     node_push_value(L, visited);
-    if (lua_isnil(L, -1) && weir_field_exists(visited.field)) {
+    if (lua_isnil(L, -1)) {
         lua_rawgeti(L, LUA_REGISTRYINDEX, SLOT_NULL); /* nil would end the loop */
     }
-    node_push(L, visited);
-    lua_copy(L, -1, CURRENT);
+    lua_pushlightuserdata(L, at->current);
     return 2;
+}
+
+static int push_iterator(lua_State *L, node first, visit_range range, weir_span name) {
+    cursor *at = lua_newuserdatauv(L, sizeof *at + name.length, 0);
+    *at = (cursor){
+        .current = node_to_handle(L, first),
+        .range = range,
+        .has_ended = !weir_field_exists(first.field),
+        .name_length = name.length,
+    };
+    memcpy(at->name, name.data, name.length);
+    lua_pushcclosure(L, iterate, 1);
+    return 1;
 }
 
 static int iterate_children(lua_State *L, node parent) {
     node first = parent;
     script_check(L, weir_field_first_child(parent.field, &first.field, script_failure(L)));
-    node_push(L, first);
-    lua_pushboolean(L, false);
-    lua_pushboolean(L, true);
-    lua_pushcclosure(L, iterate, 3);
-    return 1;
+    return push_iterator(L, first, VISIT_SIBLINGS, WEIR_SPAN(""));
 }
 
 static int path_each(lua_State *L) {
@@ -109,15 +135,8 @@ static int path_each(lua_State *L) {
     if (weir_field_is_array(first.field)) {
         return iterate_children(L, first);
     }
-    node_push(L, first);
-    lua_pushboolean(L, false);
-    if (has_namesakes) {
-        script_push_span(L, name);
-    } else {
-        lua_pushboolean(L, false);
-    }
-    lua_pushcclosure(L, iterate, 3);
-    return 1;
+    return has_namesakes ? push_iterator(L, first, VISIT_NAMESAKES, name)
+                         : push_iterator(L, first, VISIT_ONE, WEIR_SPAN(""));
 }
 
 static int path_children(lua_State *L) {

@@ -22,14 +22,17 @@ void node_push_tree(lua_State *L, tree_name tree) {
     lua_pushlightuserdata(L, (void *)(uintptr_t)tree);
 }
 
-void node_push(lua_State *L, node pushed) {
-    if (!weir_field_exists(pushed.field)) {
-        lua_pushnil(L);
-        return;
-    }
+node_handle node_to_handle(lua_State *L, node packed) {
     uint64_t generation = (uint64_t)machine_of(L)->run->generation << GENERATION_SHIFT;
-    lua_pushlightuserdata(
-        L, (void *)(generation | (pushed.is_input ? INPUT_BIT : 0) | pushed.field.id));
+    return (node_handle)(generation | (packed.is_input ? INPUT_BIT : 0) | packed.field.id);
+}
+
+void node_push(lua_State *L, node pushed) {
+    if (weir_field_exists(pushed.field)) {
+        lua_pushlightuserdata(L, node_to_handle(L, pushed));
+    } else {
+        lua_pushnil(L);
+    }
 }
 
 static weir_field tree_top(weir_message *message, tree_name tree) {
@@ -45,10 +48,10 @@ static weir_field tree_top(weir_message *message, tree_name tree) {
     }
 }
 
-void node_read(lua_State *L, int index, node *held) {
+void node_from_handle(lua_State *L, node_handle packed, node *held) {
     const script_run *run = machine_of(L)->run;
     weir_message *message = run->scope->message;
-    uint64_t handle = (uintptr_t)lua_touserdata(L, index);
+    uint64_t handle = (uintptr_t)packed;
     uint64_t generation = handle >> GENERATION_SHIFT;
     if (generation == TREE_GENERATION) {
         held->field = tree_top(message, (tree_name)handle);

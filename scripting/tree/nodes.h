@@ -18,6 +18,12 @@ typedef enum tree_name {
     TREE_ENVIRONMENT,
 } tree_name;
 
+/* What the light userdata holds. */
+typedef void *node_handle;
+
+node_handle node_to_handle(lua_State *L, node packed);
+void node_from_handle(lua_State *L, node_handle packed, node *held);
+
 uint32_t node_next_generation(machine *self);
 
 void node_push_tree(lua_State *L, tree_name tree);
@@ -26,7 +32,9 @@ void node_push_tree(lua_State *L, tree_name tree);
 void node_push(lua_State *L, node pushed);
 
 /* The value must be a light userdata. */
-void node_read(lua_State *L, int index, node *held);
+static inline void node_read(lua_State *L, int index, node *held) {
+    node_from_handle(L, lua_touserdata(L, index), held);
+}
 
 static inline node node_at(lua_State *L, int index) {
     node held;

@@ -107,6 +107,13 @@ node path_find(lua_State *L, const tree_path *path, size_t count) {
     return found;
 }
 
+node path_find_child(lua_State *L, int container, int key) {
+    tree_path path;
+    path_start(L, container, &path);
+    path_extend(L, key, &path);
+    return path_find(L, &path, path.count);
+}
+
 weir_field path_ensure_step(lua_State *L, weir_field parent, path_step step) {
     weir_field child;
     weir_error *error = script_failure(L);

@@ -47,6 +47,9 @@ bool path_name_origin(tree_path *path);
 /* Where the first `count` steps lead; the field may be missing. */
 node path_find(lua_State *L, const tree_path *path, size_t count);
 
+/* Where one key leads from a node or place. */
+node path_find_child(lua_State *L, int container, int key);
+
 /* The parent of the last step, for an edit. It is created if missing, and if `create` is set. */
 weir_field path_edit_parent(lua_State *L, const tree_path *path, bool create);
 

@@ -2,7 +2,8 @@ add_library(scripting_fixture STATIC fixture.c)
 target_link_libraries(scripting_fixture PUBLIC test_support weir_scripting_archive)
 target_compile_options(scripting_fixture PRIVATE -Wno-conversion -Wno-pedantic -Wno-format-extra-args)
 
-foreach(topic conversion csv decimal inference json library limits loading memory numbers paths runs stock writing)
+foreach(topic blocks conversion csv decimal formulas inference json library limits loading memory numbers
+              paths runs stock writing)
     weir_unit_test(scripting_${topic}_test weir_scripting ${topic}_test.c)
     target_link_libraries(scripting_${topic}_test PRIVATE scripting_fixture)
 endforeach()
