@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from deploy import CIRCLE, write_circle
+from deploy import CIRCLE
 from servers import Site
 
-JOBS = ["admin-paging", "admin-rest"]
+JOBS = ["admin-paging"]
 
 DEPTH = 1_000_000
 PAGE = 50
@@ -21,24 +21,19 @@ LARGE_COUNT = 10
 LARGE_SIZE = 50_000_000
 QUEUES = 1000
 SECONDS = 1.0
-MESSAGES = 2000
 
 
 class Client:
     def __init__(self, port: int, token: str) -> None:
         self.connection = http.client.HTTPConnection("127.0.0.1", port)
-        self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "text/plain",
-                        "ibm-mq-rest-csrf-token": ""}
-
-    def send(self, method: str, target: str, body: str | None = None) -> bytes:
-        self.connection.request(method, target, body, self.headers)
-        response = self.connection.getresponse()
-        if response.status not in (200, 201):
-            sys.exit(f"{method} {target} gave {response.status}")
-        return response.read()
+        self.headers = {"Authorization": f"Bearer {token}"}
 
     def get(self, target: str) -> Any:
-        return json.loads(self.send("GET", target))
+        self.connection.request("GET", target, headers=self.headers)
+        response = self.connection.getresponse()
+        if response.status != 200:
+            sys.exit(f"{target} gave {response.status}")
+        return json.loads(response.read())
 
 
 @contextlib.contextmanager
@@ -104,26 +99,5 @@ def measure_paging(site: Site, rounds: int) -> None:
         print(f"{title:18}{rate:>12,.0f}" + (f"{latency:>12.2f}" if latency else ""))
 
 
-def measure_rest(site: Site, rounds: int) -> None:
-    site("mqsc", given="DEFINE QLOCAL(Q)")
-    write_circle(site, "circle", 0)
-    bodies = [body_of(number).ljust(1024) for number in range(MESSAGES)]
-    rates = []
-    with serving(site) as client:
-        manager = client.get("/api/status")["queueManager"]
-        target = f"/ibmmq/rest/v3/messaging/qmgr/{manager}/queue/Q/message"
-        for _ in range(rounds):
-            start = time.perf_counter()
-            for body in bodies:
-                client.send("POST", target, body)
-            middle = time.perf_counter()
-            got = [client.send("DELETE", target).decode() for _ in bodies]
-            rates.append([MESSAGES / (middle - start), MESSAGES / (time.perf_counter() - middle)])
-            if got != bodies:
-                sys.exit("admin-rest: the wrong messages were got")
-    puts, gets = map(statistics.median, zip(*rates))
-    print(f"\nOne REST client, persistent 1 KiB messages: {puts:,.0f} puts/s, {gets:,.0f} gets/s")
-
-
 def run(job: str, weir: Path, folder: Path, rounds: int) -> None:
-    (measure_paging if job == "admin-paging" else measure_rest)(Site(weir, folder), rounds)
+    measure_paging(Site(weir, folder), rounds)

@@ -33,6 +33,7 @@ import large
 import mq_connector
 import mqi
 import peers
+import rest
 import tracing
 import wide
 from orders import FLOW_JOBS, Order, make_orders
@@ -112,7 +113,7 @@ def run_apart(run: Callable[..., None], *arguments: object) -> None:
 
 
 def main() -> None:
-    modules = [large, collect, mqi, http_input, http_request, files, database, deploy, admin,
+    modules = [large, collect, mqi, http_input, http_request, rest, files, database, deploy, admin,
                amqp_flow, mq_connector, cluster, flow_tests, tracing]
     other_jobs = {job: module.run for module in modules for job in module.JOBS}
     all_jobs = [*FLOW_JOBS, *other_jobs, "wide"]

@@ -25,12 +25,17 @@ class Load:
     """One request to repeat, and the reply that it must get."""
     url: str
     request: Path
-    reply: Path
+    reply: Path | None  # None if each is different
+    method: str = "POST"
+    status: int = 200
+    headers: tuple[str, ...] = ()
 
     def run(self, clients: int, seconds: int = SECONDS) -> Result:
         output = subprocess.check_output(
             ["wrk", "-t1", f"-c{clients}", f"-d{seconds}s", "--timeout", "10s",
-             "-s", FLOWS / "http" / "check.lua", self.url, "--", self.request, self.reply],
+             *(f"-H{header}" for header in self.headers),
+             "-s", FLOWS / "http" / "check.lua", self.url, "--", self.method, self.request,
+             str(self.status), *([self.reply] if self.reply else [])],
             text=True)
         requests, wrong, duration, median, p99 = map(int, output.splitlines()[-1].split())
         if wrong > 0 or requests == 0:
@@ -40,10 +45,11 @@ class Load:
 
 def make_load(url: str, folder: Path, request: str, expected: str) -> Load:
     """Servers may spell numbers differently, so each must repeat its own first right reply."""
-    load = Load(url, folder / "request.json", folder / f"reply-{urlsplit(url).port}.json")
+    reply = folder / f"reply-{urlsplit(url).port}.json"
+    load = Load(url, folder / "request.json", reply)
     load.request.write_text(request)
     subprocess.run(["curl", "-fsS", "--noproxy", "*", "--json", f"@{load.request}",
-                    "-o", load.reply, url], check=True)
-    if json.loads(load.reply.read_text()) != json.loads(expected):
+                    "-o", reply, url], check=True)
+    if json.loads(reply.read_text()) != json.loads(expected):
         sys.exit(f"{url}: the reply is wrong")
     return load

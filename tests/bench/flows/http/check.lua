@@ -1,8 +1,9 @@
--- For wrk: posts the first file, and counts the replies that are not the second.
+-- For wrk: repeats a request, and counts the wrong replies.
+-- Arguments: METHOD REQUEST-FILE STATUS [REPLY-FILE]
 -- luacheck: globals wrk setup init response done wrong
 
 local threads = {}
-local expected
+local expected, expected_status
 
 local function read(path)
   return assert(io.open(path, "rb")):read("*a")
@@ -13,15 +14,16 @@ function setup(thread)
 end
 
 function init(arguments)
-  wrk.method = "POST"
+  wrk.method = arguments[1]
   wrk.headers["Content-Type"] = "application/json"
-  wrk.body = read(arguments[1])
-  expected = read(arguments[2])
+  wrk.body = read(arguments[2])
+  expected_status = tonumber(arguments[3])
+  expected = arguments[4] and read(arguments[4])
   wrong = 0
 end
 
 function response(status, _, body)
-  if status ~= 200 or body ~= expected then
+  if status ~= expected_status or (expected and body ~= expected) then
     wrong = wrong + 1
   end
 end
