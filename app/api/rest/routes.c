@@ -52,12 +52,15 @@ static void write_error(api_response *response, const weir_error *error) {
     yajl_gen_free(json);
 }
 
-static bool check_manager(api_call *call, weir_session *session, weir_error *error) {
+static bool check_manager(api_call *call, weir_error *error) {
+    server *owner = call->server;
     const char *given = call->parameters[REST_MANAGER];
-    const char *name = weir_session_manager_name(session);
-    return strcmp(given, name) == 0 ||
-           weir_fail_reason(error, WEIR_MQRC_Q_MGR_NAME_ERROR, "this queue manager is %s, not '%s'",
-                            name, given);
+    pthread_mutex_lock(&owner->view_lock);
+    bool ok = strcmp(given, owner->manager_name) == 0 ||
+              weir_fail_reason(error, WEIR_MQRC_Q_MGR_NAME_ERROR,
+                               "this queue manager is %s, not '%s'", owner->manager_name, given);
+    pthread_mutex_unlock(&owner->view_lock);
+    return ok;
 }
 
 static bool check_request(api_call *call, weir_error *error) {
@@ -72,7 +75,7 @@ static bool check_request(api_call *call, weir_error *error) {
         return rest_fail(call, STATUS_UNAUTHORIZED, error,
                          "the header " CSRF_HEADER " must be sent, with any value");
     }
-    return api_with_session(call, check_manager, error);
+    return check_manager(call, error);
 }
 
 /* A failure is answered here, so it is none to the caller. */
