@@ -51,12 +51,6 @@ static void wake(weir_waiter *waiter) {
     sem_post(&((command_waiter *)waiter)->wakes);
 }
 
-/* What goes wrong ends the command with an error, so a log would only say it twice. */
-static void ignore_entry(const weir_log *log, const weir_log_entry *entry) {
-    (void)log;
-    (void)entry;
-}
-
 static exit_status work_on_link(weir_link *link, store_work *work, void *argument,
                                 weir_error *error) {
     command_waiter waiter = {.waiter = {.wait = wait_until, .wake = wake}};
@@ -76,8 +70,8 @@ static exit_status work_on_link(weir_link *link, store_work *work, void *argumen
     return status;
 }
 
+/* What goes wrong ends the command with an error, so a log would only say it twice. */
 static exit_status work_in_project(const weir_project *project, store_work *work, void *argument) {
-    static const weir_log silence = {ignore_entry};
     if (project->error_count > 0) {
         project_print_problems(project);
         return EXIT_FAILED;
@@ -86,7 +80,7 @@ static exit_status work_in_project(const weir_project *project, store_work *work
     const weir_resource *connection = NULL;
     weir_link *link = NULL;
     if (!weir_connection_find(project->resources, given.connection, &connection, &error) ||
-        !(link = weir_link_open(connection, weir_system_clock(), &silence, &error))) {
+        !(link = weir_link_open(connection, weir_system_clock(), weir_silent_log(), &error))) {
         return fail_with(&error);
     }
     exit_status status = work_on_link(link, work, argument, &error);

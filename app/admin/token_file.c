@@ -1,6 +1,5 @@
 #include "admin/token_file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -20,10 +19,8 @@ enum {
 
 bool token_parse(weir_span text, const char *source, char token[TOKEN_SIZE], weir_error *error) {
     text = weir_span_trim(text);
-    bool ok = text.length >= SHORTEST_TOKEN && weir_span_copy(text, token, TOKEN_SIZE);
-    for (size_t i = 0; ok && i < text.length; i++) {
-        ok = isgraph((unsigned char)text.data[i]);
-    }
+    bool ok = text.length >= SHORTEST_TOKEN && weir_is_ascii_word(text) &&
+              weir_span_copy(text, token, TOKEN_SIZE);
     return ok || weir_fail(error, WEIR_ERROR_INVALID,
                            "%s must hold a token: %d to %d ASCII characters, with no spaces",
                            source, SHORTEST_TOKEN, TOKEN_SIZE - 1);

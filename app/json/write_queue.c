@@ -25,7 +25,7 @@ static void write_local_members(yajl_gen json, const weir_queue_status *queue) {
                         definition->default_input_option == WEIR_MQOO_INPUT_EXCLUSIVE);
 }
 
-void json_queue_members(yajl_gen json, const weir_queue_status *queue) {
+static void write_members(yajl_gen json, const weir_queue_status *queue) {
     const weir_queue_definition *definition = &queue->definition;
     int64_t control = definition->property_control;
     json_text_member(json, "name", definition->name);
@@ -57,7 +57,7 @@ bool json_write_queues(yajl_gen json, weir_session *session, const json_extra *e
     yajl_gen_array_open(json);
     for (size_t i = 0; i < list.count; i++) {
         yajl_gen_map_open(json);
-        json_queue_members(json, &list.queues[i]);
+        write_members(json, &list.queues[i]);
         if (extra) {
             extra->write(extra->context, json, list.queues[i].definition.name);
         }

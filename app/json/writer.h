@@ -24,9 +24,6 @@ void json_base64_member(yajl_gen json, const char *name, weir_span bytes, weir_b
 /* {"MQMD":{...},"Properties":{...},"body":"..."} and a line end. */
 void json_write_envelope(yajl_gen json, const weir_envelope *envelope, weir_buffer *text);
 
-struct weir_queue_status;
-void json_queue_members(yajl_gen json, const struct weir_queue_status *queue);
-
 /* Adds members to the object of the queue of that name. */
 typedef struct json_extra {
     void (*write)(void *context, yajl_gen json, const char *name);

@@ -13,7 +13,6 @@ enum {
 struct player {
     weir_observer observer;
     weir_observation observation;
-    weir_log log;
     weir_sandbox_options options;
     weir_sandbox *sandbox; /* NULL until it is needed */
     weir_buffer inputs;    /* the weir_context pointers that have asked for a message */
@@ -179,11 +178,6 @@ static weir_observation *begin(weir_observer *observer, const weir_arrival *arri
     return &self->observation;
 }
 
-static void ignore_log(const weir_log *log, const weir_log_entry *entry) {
-    (void)log;
-    (void)entry;
-}
-
 /* ---- Playing ---- */
 
 player *player_new(const weir_project *project, weir_fake_clock *clock, weir_error *error) {
@@ -194,12 +188,11 @@ player *player_new(const weir_project *project, weir_fake_clock *clock, weir_err
     *self = (player){
         .observer.begin = begin,
         .observation = {.step = note_step, .end = note_end, .hear = note_exchange, .draw = draw},
-        .log.write = ignore_log,
     };
     self->options = (weir_sandbox_options){
         .project = project,
         .clock = clock,
-        .log = &self->log,
+        .log = weir_silent_log(),
         .observer = &self->observer,
         .answer = answer,
         .feed = feed,

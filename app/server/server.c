@@ -18,15 +18,11 @@ static void answer(weir_controller *controller, weir_control *control) {
 }
 
 /* The server's own session never waits for a message. */
-static void ignore_wake(weir_waiter *waiter) {
-    (void)waiter;
-}
-
 bool server_open(server *self, const char *name, weir_waiter *on_failure, weir_waiter *on_rest,
                  weir_error *error) {
     const weir_clock *clock = weir_system_clock();
     self->controller.answer = answer;
-    self->waiter.wake = ignore_wake;
+    self->waiter.wake = weir_ignore_wake;
     self->start_time = clock->wall(clock);
     pthread_mutex_init(&self->change_lock, NULL);
     pthread_mutex_init(&self->transfer_lock, NULL);

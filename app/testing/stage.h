@@ -44,7 +44,6 @@ weir_sandbox_options hooks_attach(stage *self);
 
 /* values.c */
 void push_span(lua_State *lua, weir_span span);
-void push_value(lua_State *lua, weir_value value);
 weir_span check_span(lua_State *lua, int index);
 int native_encode(lua_State *lua);
 int native_decode(lua_State *lua);

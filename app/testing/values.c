@@ -26,7 +26,7 @@ static void push_numeral(lua_State *lua, weir_span numeral) {
 }
 
 /* Null is a null pointer. */
-void push_value(lua_State *lua, weir_value value) {
+static void push_value(lua_State *lua, weir_value value) {
     switch (value.kind) {
     case WEIR_VALUE_NONE:
         lua_pushnil(lua);
@@ -58,10 +58,8 @@ static weir_value top_value(lua_State *lua) {
         return weir_boolean_value(lua_toboolean(lua, -1));
     case LUA_TNUMBER:
         return (weir_value){.kind = WEIR_VALUE_NUMBER, .span = check_span(lua, -1)};
-    case LUA_TSTRING: {
-        weir_span text = check_span(lua, -1);
-        return weir_is_utf8(text) ? weir_text_value(text) : weir_bytes_value(text);
-    }
+    case LUA_TSTRING:
+        return weir_text_or_bytes(check_span(lua, -1));
     default:
         return (weir_value){.kind = WEIR_VALUE_NULL};
     }
@@ -114,12 +112,6 @@ static void keep_error(weir_reporter *reporter, const weir_error *error) {
     *((error_keeper *)reporter)->error = *error;
 }
 
-static void ignore_log(const weir_scope *scope, weir_log_level level, weir_span text) {
-    (void)scope;
-    (void)level;
-    (void)text;
-}
-
 /* The language keeps all that it compiles, so each text is compiled once. */
 static const weir_expression *compile(lua_State *lua, weir_span text, weir_error *error) {
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, "weir.expressions");
@@ -143,7 +135,6 @@ static bool run_and_push(lua_State *lua, const weir_expression *expression, weir
         .message = weir_message_fork(loaded, error),
         .time_limit = WEIR_DEFAULT_SCRIPT_TIME,
         .memory_limit = WEIR_DEFAULT_SCRIPT_MEMORY,
-        .log = ignore_log,
     };
     weir_value result;
     bool ok = scope.message && interpreter->run(interpreter, expression, &scope, &result, error);

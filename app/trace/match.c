@@ -32,12 +32,6 @@ static const char *find_no_variable(const weir_variables *variables, const char 
     return NULL;
 }
 
-static void ignore_log(const weir_scope *scope, weir_log_level level, weir_span text) {
-    (void)scope;
-    (void)level;
-    (void)text;
-}
-
 trace_match *match_compile(const char *text, weir_error *error) {
     static const weir_variables none = {find_no_variable};
     trace_match *self = weir_allocated(malloc(sizeof *self), error);
@@ -81,7 +75,7 @@ static void give_back(trace_match *self, weir_interpreter *interpreter) {
 /* The test reads a message of its own, so nothing that it does can reach the flow's. */
 static bool run_on_copy(const trace_match *self, weir_interpreter *interpreter,
                         const weir_arrival *arrival, weir_value *result, weir_error *error) {
-    weir_scope scope = {.time_limit = TIME_LIMIT, .memory_limit = MEMORY_LIMIT, .log = ignore_log};
+    weir_scope scope = {.time_limit = TIME_LIMIT, .memory_limit = MEMORY_LIMIT};
     weir_message *copy = weir_message_new(arrival->workspace, error);
     bool ok =
         copy &&

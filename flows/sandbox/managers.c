@@ -84,12 +84,8 @@ static bool refuse_to_wait(weir_waiter *waiter, int64_t deadline, weir_error *er
     return weir_fail(error, WEIR_ERROR_INVALID, "the host of a sandbox cannot wait");
 }
 
-static void ignore_wake(weir_waiter *waiter) {
-    (void)waiter;
-}
-
 weir_session *managers_session(managers *self, const char *connection, weir_error *error) {
-    static weir_waiter waiter = {.wait = refuse_to_wait, .wake = ignore_wake};
+    static weir_waiter waiter = {.wait = refuse_to_wait, .wake = weir_ignore_wake};
     manager *found = find(self, connection, error);
     if (found && !found->session) {
         found->session = managers_connect(self, connection, &waiter, error);

@@ -61,7 +61,7 @@ static bool combine(const collect_config *config, weir_span key, const kept_list
              (!weir_field_exists(document) ||
               weir_message_gather(message, weir_span_of(config->root), document, error));
     }
-    weir_value shown = weir_is_utf8(key) ? weir_text_value(key) : weir_bytes_value(key);
+    weir_value shown = weir_text_or_bytes(key);
     return ok && set_local(message, "Collect", "Key", shown, error) &&
            set_local(message, "Collect", "Count", weir_integer_value((int64_t)parts->count), error);
 }

@@ -53,6 +53,16 @@ const weir_log *weir_standard_log(void) {
     return &log;
 }
 
+static void drop_entry(const weir_log *log, const weir_log_entry *entry) {
+    (void)log;
+    (void)entry;
+}
+
+const weir_log *weir_silent_log(void) {
+    static const weir_log log = {.write = drop_entry};
+    return &log;
+}
+
 void weir_log_format(const weir_log *log, weir_log_level level, const char *format, ...) {
     char text[WEIR_ERROR_LINE_SIZE];
     va_list arguments;

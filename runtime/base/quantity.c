@@ -1,4 +1,5 @@
-/* Numbers, booleans, durations and sizes as people write them in settings. */
+/* Numbers, booleans, durations, sizes and words as people write them in settings. */
+#include <ctype.h>
 #include <weir/clock.h>
 #include <weir/text.h>
 
@@ -21,6 +22,30 @@ static int take_digits(weir_span *text, int sign, int64_t *value) {
         *text = weir_span_after(*text, 1);
     }
     return count;
+}
+
+static bool skip_digits(weir_span *text) {
+    size_t count = 0;
+    while (count < text->length && isdigit((unsigned char)text->data[count])) {
+        count++;
+    }
+    *text = weir_span_after(*text, count);
+    return count > 0;
+}
+
+bool weir_is_numeral(weir_span text) {
+    weir_span_skip(&text, "-");
+    if ((!weir_span_skip(&text, "0") && !skip_digits(&text)) ||
+        (weir_span_skip(&text, ".") && !skip_digits(&text))) {
+        return false;
+    }
+    if (!weir_span_skip(&text, "e") && !weir_span_skip(&text, "E")) {
+        return text.length == 0;
+    }
+    if (!weir_span_skip(&text, "+")) {
+        weir_span_skip(&text, "-");
+    }
+    return skip_digits(&text) && text.length == 0;
 }
 
 bool weir_parse_integer(weir_span text, int64_t *value, weir_error *error) {
@@ -98,4 +123,13 @@ bool weir_parse_size(weir_span text, int64_t *bytes, weir_error *error) {
            weir_fail(error, WEIR_ERROR_INVALID,
                      "'%.*s%s' is not a size with a unit, such as 512B, 64KiB or 4MiB",
                      WEIR_EXCERPT_ARGS(text));
+}
+
+bool weir_is_ascii_word(weir_span text) {
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.data[i] < '!' || text.data[i] > '~') {
+            return false;
+        }
+    }
+    return text.length > 0;
 }

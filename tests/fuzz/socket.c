@@ -62,10 +62,6 @@ static bool refuse_to_wait(weir_waiter *waiter, int64_t deadline, weir_error *fa
     return weir_fail(failure, WEIR_ERROR_STOPPING, "the wait was cut short");
 }
 
-static void ignore_wake(weir_waiter *waiter) {
-    (void)waiter;
-}
-
 /* ---- The client ---- */
 
 static void send_requests(int socket, weir_span input) {
@@ -107,7 +103,7 @@ void fuzz(weir_span input) {
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     send_requests(ends[0], input);
 
-    connection client = {.waiter = {.wait = refuse_to_wait, .wake = ignore_wake},
+    connection client = {.waiter = {.wait = refuse_to_wait, .wake = weir_ignore_wake},
                          .socket = ends[1]};
     admitted = 0;
     connection_serve(&client, store.manager);

@@ -107,28 +107,6 @@ static bool describe(odbc_session *session, statement *self) {
 
 /* ---- Values ---- */
 
-static bool skip_digits(const char **text) {
-    size_t count = strspn(*text, "0123456789");
-    *text += count;
-    return count > 0;
-}
-
-/* As JSON spells one, so NaN and Infinity are not. */
-static bool is_numeral(const char *text) {
-    text += *text == '-';
-    if ((text[0] == '0' && isdigit((unsigned char)text[1])) || !skip_digits(&text)) {
-        return false;
-    }
-    if (*text == '.' && (text++, !skip_digits(&text))) {
-        return false;
-    }
-    if (*text == 'e' || *text == 'E') {
-        text += text[1] == '+' || text[1] == '-' ? 2 : 1;
-        return skip_digits(&text) && *text == '\0';
-    }
-    return *text == '\0';
-}
-
 /* Rewrites a text to be as RFC 9562 or ISO 8601 spells it. */
 static void respell(weir_buffer *text, column_kind kind) {
     if (kind == COLUMN_UUID) {
@@ -142,12 +120,10 @@ static void respell(weir_buffer *text, column_kind kind) {
     }
 }
 
-/* The text is terminated. */
 static weir_value typed_value(weir_span text, column_kind kind) {
     bool is_numeric = kind == COLUMN_BOOLEAN || kind == COLUMN_INTEGER || kind == COLUMN_NUMBER;
-    if (!is_numeric || !is_numeral(text.data)) {
-        return kind != COLUMN_BYTES && weir_is_utf8(text) ? weir_text_value(text)
-                                                          : weir_bytes_value(text);
+    if (!is_numeric || !weir_is_numeral(text)) {
+        return kind == COLUMN_BYTES ? weir_bytes_value(text) : weir_text_or_bytes(text);
     }
     if (kind == COLUMN_BOOLEAN && (weir_span_is(text, "0") || weir_span_is(text, "1"))) {
         return weir_boolean_value(text.data[0] == '1');

@@ -5,5 +5,6 @@ if(NOT libcurl_FOUND)
 endif()
 
 weir_node_module(HTTPRequest
-    SOURCES exchange.c request.c response.c transfer.c url.c ../common/content_type.c ../common/headers.c
+    SOURCES config.c exchange.c request.c response.c transfer.c url.c
+            ../common/content_type.c ../common/headers.c
     LIBRARIES PkgConfig::libcurl)

@@ -25,8 +25,7 @@ static bool add_header(weir_field headers, const transfer_header *header, weir_e
         return false;
     }
     weir_span name = weir_field_exists(field) ? weir_field_name(field) : header->name;
-    weir_value value = weir_is_utf8(header->value) ? weir_text_value(header->value)
-                                                   : weir_bytes_value(header->value);
+    weir_value value = weir_text_or_bytes(header->value);
     return weir_field_append(headers, name, &field, error) && weir_field_set(field, value, error);
 }
 

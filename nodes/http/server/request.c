@@ -118,10 +118,6 @@ static weir_span decode(loading *job, weir_span text) {
     return is_text ? decoded : text;
 }
 
-static weir_value text_or_bytes(weir_span bytes) {
-    return weir_is_utf8(bytes) ? weir_text_value(bytes) : weir_bytes_value(bytes);
-}
-
 static bool add_parameters(loading *job, weir_field http, const char *path_pattern,
                            weir_error *error) {
     weir_span pattern = weir_span_of(path_pattern);
@@ -129,7 +125,7 @@ static bool add_parameters(loading *job, weir_field http, const char *path_patte
     weir_field parameters;
     bool ok = weir_field_ensure(http, WEIR_SPAN("Params"), &parameters, error);
     for (weir_span name, value; ok && path_next_parameter(&pattern, &path, &name, &value);) {
-        ok = set_child(parameters, name, text_or_bytes(decode(job, value)), error);
+        ok = set_child(parameters, name, weir_text_or_bytes(decode(job, value)), error);
     }
     return ok;
 }
@@ -138,8 +134,9 @@ static bool add_argument(loading *job, weir_field query, weir_span name, weir_sp
                          weir_error *error) {
     weir_field argument;
     name = decode(job, name);
-    return job->has_bad_url || (weir_field_append(query, name, &argument, error) &&
-                                weir_field_set(argument, text_or_bytes(decode(job, value)), error));
+    return job->has_bad_url ||
+           (weir_field_append(query, name, &argument, error) &&
+            weir_field_set(argument, weir_text_or_bytes(decode(job, value)), error));
 }
 
 static bool add_header(loading *job, weir_field headers, weir_span name, weir_span value,
@@ -150,7 +147,7 @@ static bool add_header(loading *job, weir_field headers, weir_span name, weir_sp
     weir_field header;
     return !weir_is_utf8(name) ||
            (weir_field_append(headers, name, &header, error) &&
-            weir_field_set(header, text_or_bytes(weir_span_trim(value)), error));
+            weir_field_set(header, weir_text_or_bytes(weir_span_trim(value)), error));
 }
 
 static bool add_pairs(loading *job, weir_field http, weir_error *error) {
@@ -175,7 +172,7 @@ static bool make_transport_header(loading *job, const weir_id *id, const char *p
     return weir_field_ensure(weir_message_root(message), WEIR_SPAN("HTTP"), &http, error) &&
            set_child(http, WEIR_SPAN("RequestId"), weir_bytes_value(id_bytes), error) &&
            set_child(http, WEIR_SPAN("Method"), weir_text_value(job->method), error) &&
-           set_child(http, WEIR_SPAN("Path"), text_or_bytes(decode(job, job->path)), error) &&
+           set_child(http, WEIR_SPAN("Path"), weir_text_or_bytes(decode(job, job->path)), error) &&
            add_parameters(job, http, path_pattern, error) && add_pairs(job, http, error) &&
            weir_buffer_check(&job->scratch, error);
 }

@@ -68,10 +68,6 @@ static weir_value still_encoded(decoding *self) {
     return weir_bytes_value((weir_span){room, length > 0 ? (size_t)length : 0});
 }
 
-static weir_value text_or_bytes(weir_span span) {
-    return weir_is_utf8(span) ? weir_text_value(span) : weir_bytes_value(span);
-}
-
 /* It has no name, and lasts until the next is read. */
 static weir_message_property read_value(decoding *self) {
     pn_data_t *data = self->data;
@@ -106,7 +102,7 @@ static weir_message_property read_value(decoding *self) {
         return untyped(uuid_text(self, pn_data_get_uuid(data)));
     case PN_STRING:
     case PN_SYMBOL:
-        return untyped(text_or_bytes(span_of_bytes(pn_data_get_bytes(data))));
+        return untyped(weir_text_or_bytes(span_of_bytes(pn_data_get_bytes(data))));
     case PN_BINARY:
         return untyped(weir_bytes_value(span_of_bytes(pn_data_get_binary(data))));
     default:

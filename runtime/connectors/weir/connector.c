@@ -42,15 +42,6 @@ static http_client_options client_options(const peer_settings *settings) {
     };
 }
 
-static bool check_token(const char *token, weir_error *error) {
-    for (const char *each = token; *each != '\0'; each++) {
-        if (*each <= ' ' || *each > '~') {
-            return weir_fail(error, WEIR_ERROR_INVALID, "a token is one word of ASCII");
-        }
-    }
-    return true;
-}
-
 static bool check(const void *given, weir_error *error) {
     enum {
         SHORTEST_TIMEOUT = 1000,
@@ -60,9 +51,11 @@ static bool check(const void *given, weir_error *error) {
     if (settings->timeout < SHORTEST_TIMEOUT || settings->timeout > LONGEST_TIMEOUT) {
         return weir_fail(error, WEIR_ERROR_INVALID, "timeout must be from 1s to 1h");
     }
+    if (!weir_is_ascii_word(weir_span_of(settings->token))) {
+        return weir_fail(error, WEIR_ERROR_INVALID, "a token is one word of ASCII");
+    }
     http_client_options options = client_options(settings);
-    http_client *client =
-        check_token(settings->token, error) ? weir_http_client_module.open(&options, error) : NULL;
+    http_client *client = weir_http_client_module.open(&options, error);
     weir_http_client_module.close(client);
     return client != NULL;
 }

@@ -30,6 +30,9 @@ struct weir_log {
 /* One line for each entry on standard error. */
 WEIR_API const weir_log *weir_standard_log(void);
 
+/* Drops every entry. */
+WEIR_API const weir_log *weir_silent_log(void);
+
 /* The format is the entry's kind. */
 WEIR_API void weir_log_format(const weir_log *log, weir_log_level level, const char *format, ...)
     WEIR_PRINTF(3, 4);

@@ -12,6 +12,9 @@ static inline bool weir_is_utf8(weir_span bytes) {
     return weir_utf8_valid_length(bytes) == bytes.length;
 }
 
+/* Whether it is visible ASCII characters, and at least one, as a bearer token must be. */
+WEIR_API bool weir_is_ascii_word(weir_span text);
+
 /* Appends text that is safe on one line of a log or terminal: control characters and bytes that
  * are not UTF-8 become \n, \t or \xNN. */
 WEIR_API void weir_append_printable(weir_buffer *buffer, weir_span bytes);
@@ -21,6 +24,9 @@ WEIR_API void weir_hex_encode(weir_buffer *buffer, weir_span bytes);
 WEIR_API bool weir_hex_decode(weir_buffer *buffer, weir_span text);
 WEIR_API void weir_base64_encode(weir_buffer *buffer, weir_span bytes);
 WEIR_API bool weir_base64_decode(weir_buffer *buffer, weir_span text);
+
+/* As JSON spells a number, so NaN and Infinity are not. */
+WEIR_API bool weir_is_numeral(weir_span text);
 
 WEIR_API bool weir_parse_integer(weir_span text, int64_t *value, weir_error *error);
 

@@ -2,8 +2,7 @@
 #ifndef WEIR_VALUE_H
 #define WEIR_VALUE_H
 
-#include <stdint.h>
-#include <weir/buffer.h>
+#include <weir/text.h>
 
 typedef enum weir_value_kind {
     WEIR_VALUE_NONE, /* missing, or a field with structure in place of a value */
@@ -30,6 +29,11 @@ static inline weir_value weir_text_value(weir_span text) {
 
 static inline weir_value weir_bytes_value(weir_span bytes) {
     return (weir_value){.kind = WEIR_VALUE_BYTES, .span = bytes};
+}
+
+/* Text if it is UTF-8. */
+static inline weir_value weir_text_or_bytes(weir_span bytes) {
+    return weir_is_utf8(bytes) ? weir_text_value(bytes) : weir_bytes_value(bytes);
 }
 
 static inline weir_value weir_integer_value(int64_t integer) {

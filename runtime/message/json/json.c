@@ -1,7 +1,6 @@
 /* The JSON domain, and the edits that it refuses. */
 #include "message/json/json.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 static bool admit_child(weir_field parent, const tree_node *child, weir_error *error) {
@@ -15,33 +14,9 @@ static bool admit_child(weir_field parent, const tree_node *child, weir_error *e
            weir_fail(error, WEIR_ERROR_INVALID, "a name in JSON must be UTF-8");
 }
 
-static bool skip_digits(weir_span *text) {
-    size_t count = 0;
-    while (count < text->length && isdigit((unsigned char)text->data[count])) {
-        count++;
-    }
-    *text = weir_span_after(*text, count);
-    return count > 0;
-}
-
-static bool is_number(weir_span text) {
-    weir_span_skip(&text, "-");
-    if ((!weir_span_skip(&text, "0") && !skip_digits(&text)) ||
-        (weir_span_skip(&text, ".") && !skip_digits(&text))) {
-        return false;
-    }
-    if (!weir_span_skip(&text, "e") && !weir_span_skip(&text, "E")) {
-        return text.length == 0;
-    }
-    if (!weir_span_skip(&text, "+")) {
-        weir_span_skip(&text, "-");
-    }
-    return skip_digits(&text) && text.length == 0;
-}
-
 static bool admit_value(weir_message *message, weir_value *value, weir_error *error) {
     (void)message;
-    if (value->kind == WEIR_VALUE_NUMBER && !is_number(value->span)) {
+    if (value->kind == WEIR_VALUE_NUMBER && !weir_is_numeral(value->span)) {
         return weir_fail(error, WEIR_ERROR_INVALID, "JSON cannot hold the number '%.*s%s'",
                          WEIR_EXCERPT_ARGS(value->span));
     }

@@ -20,12 +20,8 @@ static bool never_wait(weir_waiter *waiter, int64_t deadline, weir_error *failur
     return weir_fail(failure, WEIR_ERROR_STOPPING, "this session does not wait");
 }
 
-static void ignore_wake(weir_waiter *waiter) {
-    (void)waiter;
-}
-
 static void start_session(queues *self) {
-    static weir_waiter waiter = {.wait = never_wait, .wake = ignore_wake};
+    static weir_waiter waiter = {.wait = never_wait, .wake = weir_ignore_wake};
     require(self->manager);
     require(self->session = self->manager->connect(self->manager, &waiter, &error));
 }

@@ -36,15 +36,9 @@ static void note_change(weir_waiter *waiter) {
     sem_post(&changed);
 }
 
-static void ignore_entry(const weir_log *log, const weir_log_entry *entry) {
-    (void)log;
-    (void)entry;
-}
-
 static bool open_server(void) {
-    static const weir_log silent_log = {ignore_entry};
     static weir_waiter waiter = {.wake = note_change};
-    weir = (server){.log = &silent_log, .directory = directory};
+    weir = (server){.log = weir_silent_log(), .directory = directory};
     return server_open(&weir, NULL, &waiter, &waiter, &error);
 }
 

@@ -87,13 +87,6 @@ void flows_unload(void) {
 
 /* ---- A life ---- */
 
-static void ignore_entry(const weir_log *log, const weir_log_entry *entry) {
-    (void)log;
-    (void)entry;
-}
-
-static const weir_log silent_log = {ignore_entry};
-
 static void raise_signal(weir_waiter *waiter) {
     site_signal *self = (site_signal *)waiter;
     self->is_raised = true;
@@ -119,7 +112,7 @@ bool site_open(site *self, weir_error *error) {
     weir_embedded_options store = {
         .path = STORE_PATH,
         .clock = weir_system_clock(),
-        .log = &silent_log,
+        .log = weir_silent_log(),
         .on_failure = &self->on_failure.waiter,
     };
     self->queues = weir_embedded_open(&store, error);
@@ -129,7 +122,7 @@ bool site_open(site *self, weir_error *error) {
     weir_engine_options engine = {
         .queues = self->queues,
         .clock = weir_system_clock(),
-        .log = &silent_log,
+        .log = weir_silent_log(),
         .on_rest = &self->on_rest.waiter,
     };
     self->engine = weir_engine_new(&engine, error);

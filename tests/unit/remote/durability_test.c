@@ -49,10 +49,6 @@ static void note_failure(weir_waiter *waiter) {
     failures_announced++;
 }
 
-static void ignore_wake(weir_waiter *waiter) {
-    (void)waiter;
-}
-
 static int dial(weir_dialer *dialer, int attempt, weir_error *dial_error) {
     (void)dialer;
     weir_error_set(dial_error, WEIR_ERROR_SYSTEM, "there is no other server");
@@ -71,7 +67,7 @@ static weir_queue *open_queue(weir_session *session) {
 
 static void set_up(void) {
     static weir_waiter on_failure = {.wake = note_failure};
-    static weir_waiter unwatched = {.wake = ignore_wake};
+    static weir_waiter unwatched = {.wake = weir_ignore_wake};
     static weir_dialer dialer = {.dial = dial};
     const char *scratch = getenv("TMPDIR");
     snprintf(folder, sizeof folder, "%s/weir-test-XXXXXX", scratch ? scratch : P_tmpdir);

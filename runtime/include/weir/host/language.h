@@ -48,7 +48,7 @@ struct weir_scope {
     /* Runs the nodes beyond a terminal, which may use the same interpreter. If it fails, the run
      * ends with that very error, whatever the script does. NULL where there are no terminals. */
     bool (*propagate)(const weir_scope *scope, weir_span terminal, weir_error *error);
-    void (*log)(const weir_scope *scope, weir_log_level level, weir_span text);
+    void (*log)(const weir_scope *scope, weir_log_level level, weir_span text); /* or NULL */
 
     /* Calls on a resource of the project, as sql() does on a "database". Where the error is
      * WEIR_ERROR_STOPPING, the run must end with it. NULL where there are no resources. */

@@ -19,6 +19,11 @@ struct weir_waiter {
     bool expects_answer;
 };
 
+/* The `wake` of a waiter that never sleeps. */
+static inline void weir_ignore_wake(weir_waiter *waiter) {
+    (void)waiter;
+}
+
 struct weir_transfer_answer;
 
 /* Each does what its namesake in <weir/queue.h> says. With no options, `close` cannot fail. */
