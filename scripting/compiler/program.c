@@ -196,8 +196,13 @@ static bool keep_chunk(compilation *job, unit *from, weir_expression *program) {
 }
 
 static const weir_expression *keep_program(compilation *job, weir_source_kind kind) {
+    bool replaces_builtins = false;
+    for (const unit *each = job->units; each; each = each->next) {
+        replaces_builtins |= kinds_may_replace_builtins(&each->parsed);
+    }
     weir_expression *program = allocate(job, sizeof *program);
     for (unit *each = job->units; each; each = each->next) {
+        each->parsed.shares_replaced_builtins = replaces_builtins;
         if (!program || !keep_chunk(job, each, program)) {
             report(job, each->source.file, each->source.line);
             return NULL;

@@ -3,6 +3,7 @@
 #include "machine/budget.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 enum {
     DEEPEST_MATCH = 200
@@ -22,46 +23,45 @@ static const char *end_of(weir_span text) {
 
 /* ---- Single characters ---- */
 
-static inline bool is_in_class(int character, int name) {
-    bool found;
-    switch (name | ('a' ^ 'A')) {
-    case 'a':
-        found = isalpha(character);
-        break;
-    case 'c':
-        found = iscntrl(character);
-        break;
-    case 'd':
-        found = isdigit(character);
-        break;
-    case 'g':
-        found = isgraph(character);
-        break;
-    case 'l':
-        found = islower(character);
-        break;
-    case 'p':
-        found = ispunct(character);
-        break;
-    case 's':
-        found = isspace(character);
-        break;
-    case 'u':
-        found = isupper(character);
-        break;
-    case 'w':
-        found = isalnum(character);
-        break;
-    case 'x':
-        found = isxdigit(character);
-        break;
-    case 'z':
-        found = character == 0;
-        break;
-    default:
-        return character == name;
+/* For each character, a bit for each letter that names a class with it. */
+static uint32_t classes_of[UCHAR_MAX + 1];
+static uint32_t all_classes;
+
+static uint32_t bit_of(int letter) {
+    return UINT32_C(1) << (letter - 'a');
+}
+
+static int is_zero(int character) {
+    return character == 0;
+}
+
+static void fill_classes(void) {
+    static const struct {
+        char letter;
+        int (*has)(int character);
+    } classes[] = {
+        {'a', isalpha}, {'c', iscntrl},  {'d', isdigit}, {'g', isgraph},
+        {'l', islower}, {'p', ispunct},  {'s', isspace}, {'u', isupper},
+        {'w', isalnum}, {'x', isxdigit}, {'z', is_zero},
+    };
+    for (size_t i = 0; i < WEIR_COUNT(classes); i++) {
+        uint32_t bit = bit_of(classes[i].letter);
+        all_classes |= bit;
+        for (int character = 0; character <= UCHAR_MAX; character++) {
+            classes_of[character] |= classes[i].has(character) ? bit : 0;
+        }
     }
-    return found == (name >= 'a');
+}
+
+void pattern_prepare(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_classes);
+}
+
+static inline bool is_in_class(int character, int name) {
+    int letter = name | ('a' ^ 'A');
+    uint32_t bit = letter >= 'a' && letter <= 'z' ? bit_of(letter) & all_classes : 0;
+    return bit ? ((classes_of[character] & bit) != 0) == (name == letter) : character == name;
 }
 
 static bool is_in_set(int character, atom set) {
@@ -260,12 +260,12 @@ static const char *match_items(matcher *self, const char *at, const char *patter
     return at;
 }
 
-static const char *match_from(matcher *self, const char *at, const char *pattern) {
+static inline const char *match_from(matcher *self, const char *at, const char *pattern) {
     budget_check_time(self->L);
     if (++self->depth > DEEPEST_MATCH) {
         script_fail(self->L, "pattern too complex");
     }
-    const char *end = match_items(self, at, pattern);
+    const char *end = pattern == end_of(self->pattern) ? at : match_items(self, at, pattern);
     self->depth--;
     return end;
 }

@@ -24,6 +24,9 @@ typedef struct matcher {
     capture captures[MOST_CAPTURES];
 } matcher;
 
+/* Before the first match. */
+void pattern_prepare(void);
+
 /* The end of a match that starts exactly there, or NULL. A malformed pattern raises an error. */
 const char *pattern_match(matcher *self, const char *start);
 

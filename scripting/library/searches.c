@@ -2,11 +2,13 @@
 #include "library/libraries.h"
 #include "library/pattern.h"
 
-/* The upvalues of gmatch's iterator. */
-#define SUBJECT lua_upvalueindex(1)
-#define PATTERN lua_upvalueindex(2)
-#define NEXT_OFFSET lua_upvalueindex(3)
-#define HAS_MATCHED lua_upvalueindex(4)
+/* The first upvalue of gmatch's iterator. The others keep its texts alive. */
+typedef struct match_cursor {
+    weir_span subject;
+    weir_span pattern;
+    size_t offset;
+    bool has_matched;
+} match_cursor;
 
 enum {
     REPLACEMENT_ARGUMENT = 3
@@ -126,27 +128,26 @@ static int match(lua_State *L) {
 }
 
 static int next_match(lua_State *L) {
+    match_cursor *at = lua_touserdata(L, lua_upvalueindex(1));
     matcher self;
-    start_matcher(&self, L, script_to_span(L, SUBJECT), script_to_span(L, PATTERN));
-    weir_span found =
-        search(&self, (size_t)lua_tointeger(L, NEXT_OFFSET), false, lua_toboolean(L, HAS_MATCHED));
+    start_matcher(&self, L, at->subject, at->pattern);
+    weir_span found = search(&self, at->offset, false, at->has_matched);
     if (!found.data) {
         return 0;
     }
-    lua_pushinteger(L, (lua_Integer)offset_after(&self, found));
-    lua_replace(L, NEXT_OFFSET);
-    lua_pushboolean(L, true);
-    lua_replace(L, HAS_MATCHED);
+    at->offset = offset_after(&self, found);
+    at->has_matched = true;
     return push_captures(&self, found, 1);
 }
 
 static int match_all(lua_State *L) {
-    size_t offset = start_offset(L, script_check_text(L, 1).length);
-    script_check_text(L, 2);
-    lua_settop(L, 2);
-    lua_pushinteger(L, (lua_Integer)offset);
-    lua_pushboolean(L, false);
-    lua_pushcclosure(L, next_match, 4);
+    match_cursor start = {.subject = script_check_text(L, 1)};
+    start.offset = start_offset(L, start.subject.length);
+    start.pattern = script_check_text(L, 2);
+    *(match_cursor *)lua_newuserdatauv(L, sizeof start, 0) = start;
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, 2);
+    lua_pushcclosure(L, next_match, 3);
     return 1;
 }
 
@@ -232,5 +233,6 @@ void library_add_searches(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"find", find}, {"match", match}, {"gmatch", match_all}, {"gsub", substitute}, {NULL, NULL},
     };
+    pattern_prepare();
     luaL_setfuncs(L, functions, 0);
 }

@@ -87,8 +87,7 @@ static int concatenate(lua_State *L) {
     luaL_buffinit(L, &joined);
     for (lua_Integer i = first; i <= last; i++) {
         lua_geti(L, 1, i);
-        number_decimal_to_text(L, -1);
-        if (!lua_isstring(L, -1)) {
+        if (!lua_isstring(L, -1) && !number_decimal_to_text(L, -1)) {
             script_fail(L, "table.concat cannot join %s, at position %lld",
                         script_describe(L, lua_gettop(L)), i);
         }

@@ -24,9 +24,11 @@ void script_push_metatable(lua_State *L, const char *name, const luaL_Reg *metho
 }
 
 weir_span script_check_text(lua_State *L, int index) {
-    number_decimal_to_text(L, index);
-    weir_span text;
-    text.data = luaL_checklstring(L, index, &text.length);
+    weir_span text = script_to_span(L, index);
+    if (!text.data) {
+        number_decimal_to_text(L, index);
+        text.data = luaL_checklstring(L, index, &text.length);
+    }
     return text;
 }
 

@@ -63,7 +63,7 @@ void number_decimal_to_native(lua_State *L, int index) {
     }
 }
 
-void number_decimal_to_text(lua_State *L, int index) {
+bool number_decimal_to_text(lua_State *L, int index) {
     const decimal_box *box = box_test(L, index, BOX_DECIMAL);
     if (box) {
         char text[DECIMAL_TEXT_SIZE];
@@ -71,6 +71,7 @@ void number_decimal_to_text(lua_State *L, int index) {
         script_push_span(L, decimal_format(box->number, text));
         lua_replace(L, index);
     }
+    return box != NULL;
 }
 
 bool number_defer_to_table(lua_State *L, const char *event) {
@@ -167,8 +168,7 @@ static int apply_concat(lua_State *L) {
         return 1;
     }
     for (int operand = 1; operand <= 2; operand++) {
-        number_decimal_to_text(L, operand);
-        if (!lua_isstring(L, operand)) {
+        if (!lua_isstring(L, operand) && !number_decimal_to_text(L, operand)) {
             script_fail(L, "cannot join %s to text", script_describe(L, operand));
         }
     }

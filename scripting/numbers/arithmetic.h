@@ -34,9 +34,9 @@ decimal number_calculate(lua_State *L, int operation, decimal left, decimal righ
 /* Pushes an integer if the number is whole and fits, and else a float. */
 void number_push_native(lua_State *L, decimal number);
 
-/* These replace a decimal where it lies, and leave anything else. */
+/* These replace a decimal where it lies, and leave anything else. The second says which. */
 void number_decimal_to_native(lua_State *L, int index);
-void number_decimal_to_text(lua_State *L, int index);
+bool number_decimal_to_text(lua_State *L, int index);
 
 /* Calls the second operand's metamethod if it is a table that has one. Lua tries only the first
  * that it finds, and text and decimals have them all. */

@@ -230,7 +230,6 @@ static void infer(inference *state, phrase *each) {
 static void open_up(inference *state) {
     origins_lose(&state->made, values_join(own_globals, values_of(KIND_NODE)));
     state->made.writes_tables = true;
-    state->trusts_functions = false;
 }
 
 static bool is_opaque(const phrase *name, const builtin *provided) {
@@ -247,9 +246,6 @@ static void survey_name(inference *state, const phrase *name) {
         return;
     }
     const builtin *provided = builtin_find(name->first->text);
-    if (provided && name->is_target) {
-        state->trusts_functions = false;
-    }
     if (provided && (is_opaque(name, provided) || name->variable)) {
         open_up(state);
     }
@@ -274,8 +270,23 @@ static void survey(inference *state, syntax *parsed) {
     }
 }
 
+bool kinds_may_replace_builtins(const syntax *parsed) {
+    for (size_t i = 0; i < parsed->count; i++) {
+        const phrase *name = &parsed->phrases[i];
+        if (name->type == PHRASE_NAME && !is_local(name) && builtin_find(name->first->text) &&
+            (name->is_target || phrase_is_global(name, "_G") || phrase_is_global(name, "_ENV"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool kinds_infer(syntax *parsed, bool is_module) {
-    inference state = {.made.unknown.kinds = KIND_ANY & ~KIND_NODE, .trusts_functions = true};
+    inference state = {
+        .made.unknown.kinds = KIND_ANY & ~KIND_NODE,
+        .trusts_functions =
+            !parsed->shares_replaced_builtins && !kinds_may_replace_builtins(parsed),
+    };
     if (is_module) {
         open_up(&state);
     }

@@ -6,6 +6,9 @@
 
 #include "rewriter/syntax.h"
 
+/* Whether it assigns to a built-in function, or can through _G or _ENV. */
+bool kinds_may_replace_builtins(const syntax *parsed);
+
 /* Fills in the kinds of every phrase and variable. A module can be handed anything by its callers.
  * Returns whether a table may be written to a tree, so that its fields' order matters. */
 bool kinds_infer(syntax *parsed, bool is_module);

@@ -93,7 +93,8 @@ static value_set *text_field(table_origin *table, weir_span name) {
 }
 
 static bool may_name_metamethod(weir_span name) {
-    return !name.data || (weir_span_skip(&name, "__") && !weir_span_is(name, "index"));
+    return !name.data || (weir_span_skip(&name, "__") && !weir_span_is(name, "index") &&
+                          !weir_span_is(name, "tostring"));
 }
 
 static void write_own(origins *self, table_origin *table, table_key key, value_set value) {
@@ -166,11 +167,19 @@ value_list origins_call(origins *self, value_set callee, const value_list *argum
 
 /* ---- Consequences ---- */
 
-/* Only a metatable that does nothing but name a table to fall back on is followed. */
+static value_set metamethod(const origins *self, const table_origin *table, const char *name) {
+    table_key key = {values_of(KIND_TEXT), weir_span_of(name)};
+    return read_all_own(self, table->metatable.tables, key);
+}
+
+/* A metatable is followed only if all it has is __tostring, and an __index that is a table. */
 static void settle_metatable(origins *self, int number) {
-    static const table_key index = {.value = {.kinds = KIND_TEXT}, .name = {"__index", 7}};
     table_origin *table = &self->tables[number];
-    value_set fallback = read_all_own(self, table->metatable.tables, index);
+    value_set itself = {.kinds = KIND_OWN, .tables = (origin_set)1 << number};
+    value_list shown = list_of_one(itself);
+    origins_call(self, metamethod(self, table, "__tostring"), &shown);
+
+    value_set fallback = metamethod(self, table, "__index");
     bool is_followed = !origins_is_foreign(self, table->metatable) &&
                        !origins_is_foreign(self, fallback) && !fallback.functions &&
                        !(fallback.kinds & (KIND_NODE | KIND_TEXT));
@@ -180,13 +189,15 @@ static void settle_metatable(origins *self, int number) {
     fallback.tables = with_fallbacks(self, fallback.tables);
     origins_widen(self, &table->fallbacks, fallback);
     if (!is_followed) {
-        origins_lose(self, (value_set){.tables = (origin_set)1 << number});
+        origins_lose(self, itself);
     }
 }
 
 void origins_settle(origins *self) {
     for (int number = 0; number < MOST_ORIGINS; number++) {
-        settle_metatable(self, number);
+        if (self->tables[number].metatable.kinds != 0) {
+            settle_metatable(self, number);
+        }
     }
     for (origin_set rest = self->lost.tables; rest;) {
         const table_origin *table = &self->tables[take_origin(&rest)];

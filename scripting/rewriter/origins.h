@@ -26,7 +26,7 @@ typedef struct table_origin {
     value_set keys;
     value_set metatable;
     value_set fallbacks;  /* the tables that __index leads to, however far */
-    bool has_metamethods; /* other than __index */
+    bool has_metamethods; /* other than __index and __tostring */
 } table_origin;
 
 typedef struct function_origin {

@@ -73,6 +73,7 @@ typedef struct syntax {
     size_t count;
     local_variable *variables;
     size_t variable_count;
+    bool shares_replaced_builtins; /* some source of its program may replace one */
 } syntax;
 
 /* The source must have passed Lua's own parser, an expression with "return" before it. The caller

@@ -108,6 +108,11 @@ node path_find(lua_State *L, const tree_path *path, size_t count) {
 }
 
 node path_find_child(lua_State *L, int container, int key) {
+    if (lua_islightuserdata(L, container) && lua_type(L, key) == LUA_TSTRING) {
+        node found = node_at(L, container);
+        found.field = take_step(L, found.field, (path_step){.name = script_to_span(L, key)});
+        return found;
+    }
     tree_path path;
     path_start(L, container, &path);
     path_extend(L, key, &path);

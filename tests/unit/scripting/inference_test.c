@@ -70,6 +70,8 @@ static const char *const carriers[] = {
     "local _ = {a} + setmetatable({}, {__add = function(p) b = p[1] end})",
     "local _ = setmetatable({}, {__eq = function(_, q) b = q[1] end}) == {a}",
     "b = setmetatable({}, {__concat = function() return a end}) .. ''",
+    "tostring(setmetatable({a}, {__tostring = function(self) b = self[1] return '' end}))",
+    "_G.rawlen = function(v) return v end b = rawlen(a)",
     "local t = {} do local _ENV = t x = a end b = t.x",
     "local t = {x = a} do local _ENV = t b = x end",
     "function tostring(v) return v end b = tostring(a)",
@@ -149,6 +151,15 @@ START_TEST(what_a_library_gives_keeps_its_meaning) {
 }
 END_TEST
 
+START_TEST(a_built_in_function_may_be_replaced_in_another_source) {
+    write_project_file("replace.lua", "function rawlen() return '5' end");
+    write_project_file("use.lua", "return rawlen({}) == 5");
+    assert_script((example){"require('replace') return rawlen({}) == 5", "true"});
+    assert_script(
+        (example){"_ENV.rawlen = function() return '5' end return require('use')", "true"});
+}
+END_TEST
+
 static const char *const plain[] = {
     "return Root.a == 'word'",
     "for i = 1, 9 do local t = {i} if i % 2 == 0 and t[i] < i then t[#t + 1] = i end end",
@@ -161,6 +172,8 @@ static const char *const plain[] = {
     "table.sort(t, function(a, b) return a.n < b.n end) Local.T = {1}",
     "local n = {} for w in ('a'):gmatch('%a') do n[w] = 1 end "
     "for w, count in pairs(n) do if count == 1 then n[w] = nil end end",
+    "require('m') for _, n in ipairs({1}) do if n == 1 then return end end",
+    "return setmetatable({n = 1}, {__tostring = function(t) return t.n == 1 and 'a' end}).n == 2",
     "return pcall(function(n) return n == 1 end, 2)",
 };
 
@@ -178,5 +191,6 @@ void add_tests(TCase *tests) {
     add_examples(tests, a_value_keeps_its_meaning_on_any_route, carriers);
     tcase_add_test(tests, so_it_does_in_a_source_with_too_much_to_tell_apart);
     add_examples(tests, what_a_library_gives_keeps_its_meaning, made_by_libraries);
+    tcase_add_test(tests, a_built_in_function_may_be_replaced_in_another_source);
     add_examples(tests, what_is_provably_plain_is_left_alone, plain);
 }
