@@ -140,12 +140,12 @@ int64_t weir_embedded_sweep(weir_queue_manager *manager) {
 void weir_embedded_crash(weir_queue_manager *manager) {
     embedded_manager *embedded = (embedded_manager *)manager;
     weir_error cause;
-    pthread_mutex_lock(&embedded->lock);
     if (writer_sync(embedded, &cause)) {
         weir_error_set(&cause, WEIR_ERROR_STOPPING, "the server has crashed");
+        pthread_mutex_lock(&embedded->lock);
         manager_fail(embedded, &cause);
+        pthread_mutex_unlock(&embedded->lock);
     }
-    pthread_mutex_unlock(&embedded->lock);
 }
 
 weir_queue_manager *weir_embedded_restart(weir_queue_manager *manager, weir_error *error) {

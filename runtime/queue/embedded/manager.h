@@ -69,6 +69,7 @@ typedef struct embedded_manager {
     weir_sync_times sync_times;
     pthread_t writer;
     bool is_writing;
+    bool is_crowded;             /* several were waiting at the end of the last write */
     bool is_joining;             /* the open batch must not be written yet */
     int64_t writer_sleeps_until; /* a deadline while it has nothing to write, and else 0 */
     pthread_cond_t work;

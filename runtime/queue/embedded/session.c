@@ -56,10 +56,7 @@ static void rollback(weir_session *session, weir_savepoint since, weir_backout b
 }
 
 static bool sync_all(weir_session *session, weir_error *error) {
-    embedded_manager *manager = lock_manager(session);
-    bool ok = writer_sync(manager, error);
-    pthread_mutex_unlock(&manager->lock);
-    return ok;
+    return writer_sync(((embedded_session *)session)->manager, error);
 }
 
 static void when_synced(weir_session *session, weir_receipt *receipt) {

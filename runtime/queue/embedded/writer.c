@@ -5,6 +5,7 @@
 #include "queue/embedded/expiry.h"
 #include "queue/embedded/reclaim.h"
 
+#include <semaphore.h>
 #include <weir/host/thread.h>
 
 enum {
@@ -41,7 +42,6 @@ void weir_embedded_join_changes(weir_queue_manager *manager, bool is_joining) {
     pthread_mutex_lock(&embedded->lock);
     embedded->is_joining = is_joining;
     pthread_cond_signal(&embedded->work);
-    pthread_cond_broadcast(&embedded->written);
     pthread_mutex_unlock(&embedded->lock);
 }
 
@@ -52,11 +52,14 @@ static bool is_urgent(const embedded_manager *manager) {
 
 void writer_announce(embedded_manager *manager) {
     weir_receipt *first = NULL;
+    int count = 0;
     while ((first = manager->receipts) &&
            (first->batch <= manager->durable_batch || manager->failed)) {
         manager->receipts = first->next;
         first->done(first, first->batch <= manager->durable_batch);
+        count++;
     }
+    manager->is_crowded = count > 1 || manager->receipts;
     pthread_cond_broadcast(&manager->written);
 }
 
@@ -209,27 +212,16 @@ static int64_t batch_of_latest_commit(const embedded_manager *manager) {
     return manager->open_batch - (manager->batch.size == 0);
 }
 
-/* Whoever would wait anyway does the write, which saves waking a thread and being woken by it. */
 void writer_await(embedded_manager *manager, int64_t batch) {
     while (manager->durable_batch < batch && !manager->failed) {
-        if (may_write_batch(manager)) {
-            write_open_batch(manager);
-        } else {
-            pthread_cond_wait(&manager->written, &manager->lock);
-        }
+        pthread_cond_wait(&manager->written, &manager->lock);
     }
 }
 
-bool writer_sync(embedded_manager *manager, weir_error *error) {
-    writer_await(manager, batch_of_latest_commit(manager));
-    return manager_check(manager, error);
-}
-
-int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt) {
-    int64_t batch = batch_of_latest_commit(manager);
+static void add_receipt(embedded_manager *manager, weir_receipt *receipt, int64_t batch) {
     if (batch <= manager->durable_batch || manager->failed) {
         receipt->done(receipt, !manager->failed);
-        return batch;
+        return;
     }
     if (batch == manager->open_batch && manager->awaited_batch != batch) {
         manager->awaited_batch = batch;
@@ -239,5 +231,44 @@ int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt) {
     receipt->next = NULL;
     *(manager->receipts ? &manager->last_receipt->next : &manager->receipts) = receipt;
     manager->last_receipt = receipt;
+}
+
+int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt) {
+    int64_t batch = batch_of_latest_commit(manager);
+    add_receipt(manager, receipt, batch);
     return batch;
+}
+
+/* Each has a semaphore of its own, so that only those whose batch is done wake, and none of them
+ * needs the lock again. */
+typedef struct sleeper {
+    weir_receipt receipt;
+    sem_t woken;
+    bool is_on_disk;
+} sleeper;
+
+static void wake_sleeper(weir_receipt *receipt, bool is_on_disk) {
+    sleeper *self = (sleeper *)receipt;
+    self->is_on_disk = is_on_disk;
+    sem_post(&self->woken);
+}
+
+/* A lone session does the write, which saves waking the thread and being woken by it. A crowd
+ * leaves it to the thread, whose batches are larger. */
+bool writer_sync(embedded_manager *manager, weir_error *error) {
+    sleeper self = {.receipt.done = wake_sleeper};
+    sem_init(&self.woken, 0, 0);
+    pthread_mutex_lock(&manager->lock);
+    int64_t batch = batch_of_latest_commit(manager);
+    if (batch == manager->open_batch && may_write_batch(manager) && !manager->is_crowded &&
+        !manager->failed) {
+        write_open_batch(manager);
+    }
+    add_receipt(manager, &self.receipt, batch);
+    pthread_mutex_unlock(&manager->lock);
+    while (sem_wait(&self.woken) != 0) {
+        /* only a signal interrupts it */
+    }
+    sem_destroy(&self.woken);
+    return self.is_on_disk || weir_embedded_check(&manager->base, error);
 }

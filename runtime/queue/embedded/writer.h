@@ -12,11 +12,14 @@ void writer_stop(embedded_manager *manager);
 /* Call after adding to the batch. */
 void writer_notify(embedded_manager *manager);
 
-/* These release the lock while they wait: for the batch to have room, and to be on disk. */
+/* Releases the lock while it waits for the batch to have room. */
 bool writer_admit(embedded_manager *manager, weir_error *error);
+
+/* Waits until every commit so far is on disk. Takes the lock itself. */
 bool writer_sync(embedded_manager *manager, weir_error *error);
 
-/* The same without waiting. Gives the batch by whose end the receipt is done. */
+/* The same without waiting, and with the lock held. Gives the batch by whose end the receipt is
+ * done. */
 int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt);
 
 /* Returns once the batch is on disk, or the store has failed. */
