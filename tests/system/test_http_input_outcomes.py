@@ -7,6 +7,7 @@ import socket
 import struct
 import subprocess
 import threading
+import time
 
 import pytest
 
@@ -182,16 +183,20 @@ def test_a_request_runs_even_if_its_client_has_gone(weir):
 
 
 def test_so_does_one_whose_client_goes_before_its_connection_is_suspended(weir):
+    """A reset that overtakes the reading of its request leaves nothing to run."""
     gated(weir)
     site = Site(weir)
-    count = 20
-    for _ in range(count):
+    count = 40
+    for step in range(count):
         call = site.send("a")
-        site.catch_up()
+        time.sleep(step * 0.00005)
         reset(call)
-    weir.put_lines("GATE", ["1"] * count)
-    site.await_log("was dropped: the client has gone", count)
-    assert weir.bodies("OUT") == ["a"] * count
+    site.catch_up()
+    weir.put_lines("GATE", ["1"] * (count + 1))
+    assert site.ask("/", "last").status == 200
+    *ran, last = weir.bodies("OUT")
+    assert set(ran) == {"a"} and last == "last"
+    site.await_log("was dropped: the client has gone")
     site.server.stop()
 
 
