@@ -4,6 +4,7 @@ add_executable(weir_program
     queue_list.c requeue.c json/write_queue.c server/history.c
     api/body_view.c api/browse.c api/queues.c api/session.c
     api/rest/get.c api/rest/ids.c api/rest/message.c api/rest/properties.c api/rest/routes.c
+    ${PROJECT_SOURCE_DIR}/nodes/http/common/content_type.c
     admin/admin.c admin/modules.c admin/token_file.c
     api/console.c api/health.c api/metrics.c api/prometheus.c
     api/api.c api/transfers.c api/client.c api/deployment.c api/flows.c
@@ -31,8 +32,7 @@ weir_embed_folder(console console_files)
 weir_embed_folder(testing/lua test_runner_files)
 add_subdirectory(admin)
 
-target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-set_property(SOURCE api/api.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/nodes)
+target_include_directories(weir_program PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/nodes)
 target_compile_definitions(weir_program PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir_program PRIVATE weir PkgConfig::popt PkgConfig::xxhash PkgConfig::yajl
     PkgConfig::lua Threads::Threads ${CMAKE_DL_LIBS})

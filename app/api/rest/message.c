@@ -1,5 +1,6 @@
 /* A message as HTTP headers and a body of text. */
 #include "api/rest/rest.h"
+#include "http/common/content_type.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -106,22 +107,6 @@ static bool is_text_type(weir_span type) {
     return false;
 }
 
-static bool read_charset(weir_span parameters, weir_charset *charset, weir_error *error) {
-    while (parameters.length > 0) {
-        weir_span name;
-        weir_span value;
-        weir_span_split(parameters, ';', &name, &parameters);
-        weir_span_split(weir_span_trim(name), '=', &name, &value);
-        if (weir_span_is_ignoring_case(name, "charset")) {
-            weir_span after_quote;
-            weir_span_skip(&value, "\"");
-            weir_span_split(value, '"', &value, &after_quote);
-            return weir_charset_find(value, charset, error);
-        }
-    }
-    return true;
-}
-
 /* The bytes are kept as they came, and labelled with their character set. */
 static bool read_body(api_call *call, weir_envelope *message, weir_error *error) {
     const char *header = rest_header(call, "Content-Type");
@@ -134,9 +119,9 @@ static bool read_body(api_call *call, weir_envelope *message, weir_error *error)
                          "application/json or application/xml");
     }
     weir_descriptor *descriptor = &message->descriptor;
-    weir_charset charset = weir_descriptor_charset(descriptor);
+    weir_charset charset;
     weir_buffer text = {0};
-    bool is_text = read_charset(parameters, &charset, error) &&
+    bool is_text = http_content_type_charset(parameters, &charset, error) &&
                    weir_charset_decode(charset, call->request->body, &text, error);
     weir_buffer_free(&text);
     if (!is_text) {
