@@ -6,7 +6,7 @@
 #include <uthash.h>
 
 enum {
-    MOST_INDEXES = 8
+    INDEXES_OF_A_NODE = 2 /* as an input has it, and as its fork has */
 };
 
 typedef struct name_entry {
@@ -24,22 +24,43 @@ typedef struct undo_entry {
 
 struct sibling_index {
     uint32_t stamp;
+    size_t node_count; /* when it was built */
     name_entry *children;
     name_entry *attributes;
     weir_arena arena;
     weir_buffer undo;
-    sibling_index *next;
+    UT_hash_handle hh;
 };
 
-static void free_indexes(sibling_index **list) {
-    while (*list) {
-        sibling_index *index = *list;
-        *list = index->next;
-        HASH_CLEAR(hh, index->children);
-        HASH_CLEAR(hh, index->attributes);
-        weir_arena_free(&index->arena);
-        weir_buffer_free(&index->undo);
-        free(index);
+static void free_index(sibling_index *index) {
+    HASH_CLEAR(hh, index->children);
+    HASH_CLEAR(hh, index->attributes);
+    weir_arena_free(&index->arena);
+    weir_buffer_free(&index->undo);
+    free(index);
+}
+
+/* Gives the workspace an index under a stamp, or frees it if memory runs out. */
+static bool keep(weir_workspace *workspace, sibling_index *index, uint32_t stamp) {
+    index->stamp = stamp;
+    HASH_ADD(hh, workspace->indexes, stamp, sizeof stamp, index);
+    if (!index->hh.tbl) {
+        free_index(index);
+        return false;
+    }
+    workspace->indexed_count += index->node_count;
+    return true;
+}
+
+static sibling_index *take(weir_workspace *workspace, sibling_index *index) {
+    HASH_DEL(workspace->indexes, index);
+    workspace->indexed_count -= index->node_count;
+    return index;
+}
+
+static void drop_beyond(weir_workspace *workspace, size_t node_count) {
+    while (workspace->indexes && workspace->indexed_count > node_count) {
+        free_index(take(workspace, workspace->indexes));
     }
 }
 
@@ -71,16 +92,9 @@ static namesakes *ensure_namesakes(sibling_index *index, const tree_node *child)
 }
 
 sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *parent) {
-    for (sibling_index **link = &workspace->indexes; *link; link = &(*link)->next) {
-        sibling_index *index = *link;
-        if (index->stamp == parent->stamp) {
-            *link = index->next;
-            index->next = workspace->indexes;
-            workspace->indexes = index;
-            return index;
-        }
-    }
-    return NULL;
+    sibling_index *found = NULL;
+    HASH_FIND(hh, workspace->indexes, &parent->stamp, sizeof parent->stamp, found);
+    return found;
 }
 
 static bool fill(const weir_message *message, node_id first, sibling_index *index) {
@@ -89,6 +103,7 @@ static bool fill(const weir_message *message, node_id first, sibling_index *inde
     const tree_node *child = NULL;
     for (node_id id = first; id; id = child->next) {
         child = tree_view(message, id);
+        index->node_count++;
         if (child->kind != NODE_ELEMENT && child->kind != NODE_ATTRIBUTE) {
             continue;
         }
@@ -106,26 +121,21 @@ static bool fill(const weir_message *message, node_id first, sibling_index *inde
 }
 
 sibling_index *weir_index_build(weir_message *message, const tree_node *parent) {
+    weir_workspace *workspace = message->workspace;
     sibling_index *index = calloc(1, sizeof *index);
-    if (!index || !fill(message, parent->first, index) ||
-        !fill(message, parent->attributes, index)) {
-        free_indexes(&index);
+    if (!index) {
+        return NULL;
+    }
+    if (!fill(message, parent->first, index) || !fill(message, parent->attributes, index)) {
+        free_index(index);
         return NULL;
     }
     if (parent->stamp == 0) {
         /* It never had a child. Naming its state changes nothing that any version sees. */
-        ((tree_node *)parent)->stamp = ++message->workspace->pool.stamp;
+        ((tree_node *)parent)->stamp = ++workspace->pool.stamp;
     }
-    index->stamp = parent->stamp;
-    index->next = message->workspace->indexes;
-    message->workspace->indexes = index;
-
-    sibling_index **excess = &index->next;
-    for (size_t kept = 1; *excess && kept < MOST_INDEXES; kept++) {
-        excess = &(*excess)->next;
-    }
-    free_indexes(excess);
-    return index;
+    drop_beyond(workspace, (size_t)workspace->pool.in_use * NODES_PER_PAGE * INDEXES_OF_A_NODE);
+    return keep(workspace, index, parent->stamp) ? index : NULL;
 }
 
 /* The newest entry, if that version made it. */
@@ -137,36 +147,51 @@ static const undo_entry *last_undo(const sibling_index *index, const weir_messag
     return last->version == version ? last : NULL;
 }
 
-static bool prepare_undo(sibling_index *index, const weir_message *version, namesakes *group) {
+static bool prepare_undo(sibling_index *index, weir_message *version, namesakes *group) {
     const undo_entry *last = last_undo(index, version);
     if (!last || last->group != group) {
         undo_entry entry = {version, index->stamp, group, *group};
         weir_buffer_append(&index->undo, &entry, sizeof entry);
+        version->index_edits++;
     }
     return !index->undo.failed;
 }
 
 namesakes *weir_index_restamp(weir_message *message, tree_node *parent, const tree_node *child) {
-    sibling_index *index = weir_index_find(message->workspace, parent);
-    parent->stamp = ++message->workspace->pool.stamp;
+    weir_workspace *workspace = message->workspace;
+    sibling_index *index = weir_index_find(workspace, parent);
+    parent->stamp = ++workspace->pool.stamp;
     namesakes *group = index ? ensure_namesakes(index, child) : NULL;
     bool is_lasting = !message->parent || (parent->flags & NODE_SHARED);
     if (!group || (!is_lasting && !prepare_undo(index, message, group))) {
         return NULL;
     }
-    index->stamp = parent->stamp;
-    return group;
+    return keep(workspace, take(workspace, index), parent->stamp) ? group : NULL;
+}
+
+static void undo_edits(weir_message *message, sibling_index *index) {
+    uint32_t stamp = index->stamp;
+    for (const undo_entry *entry; (entry = last_undo(index, message));) {
+        *entry->group = entry->before;
+        stamp = entry->stamp;
+        index->undo.length -= sizeof *entry;
+        message->index_edits--;
+    }
+    if (stamp != index->stamp) {
+        keep(message->workspace, take(message->workspace, index), stamp);
+    }
 }
 
 void weir_index_end_version(weir_message *message) {
+    weir_workspace *workspace = message->workspace;
     if (!message->parent) {
-        free_indexes(&message->workspace->indexes);
+        drop_beyond(workspace, 0);
     }
-    for (sibling_index *index = message->workspace->indexes; index; index = index->next) {
-        for (const undo_entry *entry; (entry = last_undo(index, message));) {
-            *entry->group = entry->before;
-            index->stamp = entry->stamp;
-            index->undo.length -= sizeof *entry;
-        }
+    const UT_hash_table *table = workspace->indexes ? workspace->indexes->hh.tbl : NULL;
+    sibling_index *index = table ? ELMT_FROM_HH(table, table->tail) : NULL;
+    while (index && message->index_edits > 0) {
+        sibling_index *older = index->hh.prev;
+        undo_edits(message, index);
+        index = older;
     }
 }

@@ -1,4 +1,5 @@
-/* The children and attributes of a wide parent by name. A workspace keeps a few such indexes.
+/* The children and attributes of a wide parent by name. A workspace keeps as many such indexes as
+ * its live nodes could need, and drops the oldest beyond that.
  *
  * An index belongs to a stamp, which a parent renews whenever either list changes. So
  * versions that see the same lists share an index, and none can use a stale one. An index follows

@@ -15,7 +15,8 @@ struct weir_workspace {
     node_pool pool;
     weir_message *spare_messages;
     size_t spare_message_count;
-    struct sibling_index *indexes; /* the most recently used first */
+    struct sibling_index *indexes; /* by stamp, the most recently changed last */
+    size_t indexed_count;          /* of the nodes that they were built from */
     weir_buffer output;            /* a part that is being saved */
     weir_buffer spelling;          /* a value that a domain has respelled */
     void *domain_states[DOMAIN_COUNT];
@@ -52,6 +53,7 @@ struct weir_message {
     bool exhausted; /* a read ran out of memory, so nothing made from it may be saved */
 
     last_edit last_edits[DOMAIN_COUNT];
+    size_t index_edits; /* to be undone as it ends */
     struct revision_entry *revisions;
     message_heap heap;
     message_heap environment_heap; /* only that of `first` is used */

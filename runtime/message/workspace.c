@@ -66,6 +66,7 @@ static weir_message *take_message(weir_workspace *workspace, weir_error *error) 
     }
     message->own_descriptor = NULL;
     message->joined_top = 0;
+    message->index_edits = 0;
     memset(message->last_edits, 0, sizeof message->last_edits);
     return message;
 }

@@ -120,6 +120,18 @@ def wide_json(count: int) -> Case:
     return scripted("JSON", edit_each_name("JSON", "f", count), given, given.replace("old", "new"))
 
 
+def parallel_arrays(length: int) -> Case:
+    """Twenty arrays, read side by side."""
+    columns = [[number % 7 for number in range(length)]] * 20
+    script = f"""local total = 0
+                 for row = 1, {length} do
+                   for column = 1, 20 do total = total + Root.JSON.Columns[column][row] end
+                 end
+                 Root.JSON.Total = total"""
+    return scripted("JSON", script, compact({"Columns": columns}),
+                    compact({"Columns": columns, "Total": sum(map(sum, columns))}))
+
+
 def attributes(count: int) -> Case:
     given = "<r" + "".join(f' f{number}="old"' for number in range(1, count + 1)) + "/>"
     return scripted("XML", edit_each_name("XML.r", "@f", count), given, given.replace("old", "new"))
@@ -236,6 +248,7 @@ FAMILIES = [
     Family("deep JSON, levels", "level", [500, 5000], 200_000, deep_json),
     Family("wide XML, names", "name", [1000, 10_000], 200_000, wide_xml),
     Family("wide JSON, names", "name", [1000, 10_000], 200_000, wide_json),
+    Family("20 arrays, rows", "row", [1000, 10_000], 20_000, parallel_arrays),
     Family("attributes", "attribute", [50, 500], 200_000, attributes),
     Family("XML to JSON, lines", "line", [1000, 10_000], 200_000, xml_to_json),
     Family("JSON to XML, lines", "line", [1000, 10_000], 200_000, json_to_xml),

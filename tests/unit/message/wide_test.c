@@ -1,6 +1,7 @@
 /* Very wide and very deep trees. Each loop is long enough that a search from the start at every
  * step would not finish within the suite's timeout. */
 #include "message/fixture.h"
+#include "message/version.h"
 
 #include <stdio.h>
 
@@ -107,6 +108,44 @@ START_TEST(a_fork_of_a_large_tree_copies_little) {
 }
 END_TEST
 
+START_TEST(many_wide_parents_are_cheap_in_turn) {
+    enum {
+        PARENTS = 20,
+        LENGTH = WIDTH / 5
+    };
+    weir_field columns[PARENTS];
+    for (size_t column = 0; column < PARENTS; column++) {
+        columns[column] = append("Local.Column");
+        for (int64_t i = 1; i <= LENGTH; i++) {
+            add(columns[column], "a", i);
+        }
+    }
+    for (int64_t i = 1; i <= LENGTH; i++) {
+        for (size_t column = 0; column < PARENTS; column++) {
+            require(number_at(columns[column], "a", i) == i);
+        }
+    }
+}
+END_TEST
+
+START_TEST(indexes_of_ended_forks_do_not_pile_up) {
+    enum {
+        LENGTH = 200
+    };
+    for (int round = 0; round < 1000; round++) {
+        enter_fork();
+        weir_field list = target("Local.List");
+        for (int64_t i = 1; i <= LENGTH; i++) {
+            add(list, "a", i);
+        }
+        require(number_at(list, "a", LENGTH) == LENGTH);
+        leave_fork();
+    }
+    ck_assert_uint_gt(workspace->indexed_count, 0);
+    ck_assert_uint_le(workspace->indexed_count, 10 * LENGTH);
+}
+END_TEST
+
 static weir_field attribute(weir_field element, int number) {
     char name[16];
     snprintf(name, sizeof name, "@a%d", number);
@@ -190,6 +229,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, white_space_does_not_pile_up_in_front);
     tcase_add_test(tests, a_free_tree_serves_as_a_map);
     tcase_add_test(tests, a_fork_of_a_large_tree_copies_little);
+    tcase_add_test(tests, many_wide_parents_are_cheap_in_turn);
+    tcase_add_test(tests, indexes_of_ended_forks_do_not_pile_up);
     tcase_add_test(tests, many_attributes_are_found_cheaply);
     tcase_add_test(tests, many_attributes_follow_edits_and_versions);
     tcase_add_test(tests, edits_deep_in_a_tree_are_cheap);
