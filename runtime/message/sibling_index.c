@@ -11,6 +11,7 @@ enum {
 
 typedef struct name_entry {
     namesakes group;
+    position_table positions;
     UT_hash_handle hh;
 } name_entry;
 
@@ -25,6 +26,7 @@ typedef struct undo_entry {
 struct sibling_index {
     uint32_t stamp;
     size_t node_count; /* when it was built */
+    size_t edit_count;
     name_entry *children;
     name_entry *attributes;
     weir_arena arena;
@@ -33,6 +35,9 @@ struct sibling_index {
 };
 
 static void free_index(sibling_index *index) {
+    for (name_entry *entry = index->children; entry; entry = entry->hh.next) {
+        weir_buffer_free(&entry->positions.ids);
+    }
     HASH_CLEAR(hh, index->children);
     HASH_CLEAR(hh, index->attributes);
     weir_arena_free(&index->arena);
@@ -73,6 +78,20 @@ static namesakes *find_namesakes(const name_entry *names, weir_span name) {
 namesakes *weir_index_namesakes(const sibling_index *index, const name_selector *selector) {
     return find_namesakes(selector->is_attribute ? index->attributes : index->children,
                           selector->local);
+}
+
+position_table *weir_index_positions(const sibling_index *index, namesakes *group) {
+    position_table *table = &((name_entry *)group)->positions;
+    if (table->stamp != index->stamp) {
+        table->stamp = index->stamp;
+        table->steps = 0;
+        table->ids.length = 0;
+    }
+    return table;
+}
+
+size_t weir_index_width(const sibling_index *index) {
+    return index->node_count + index->edit_count;
 }
 
 static namesakes *ensure_namesakes(sibling_index *index, const tree_node *child) {
@@ -166,6 +185,7 @@ namesakes *weir_index_restamp(weir_message *message, tree_node *parent, const tr
     if (!group || (!is_lasting && !prepare_undo(index, message, group))) {
         return NULL;
     }
+    index->edit_count++;
     return keep(workspace, take(workspace, index), parent->stamp) ? group : NULL;
 }
 

@@ -21,6 +21,20 @@ typedef struct namesakes {
     size_t cursor_position;
 } namesakes;
 
+/* The namesakes in order, for positions that are asked for in no order. Any edit outdates it. */
+typedef struct position_table {
+    uint32_t stamp; /* of the parent, when the rest was noted */
+    size_t steps;   /* that searches have taken without the ids */
+    bool is_qualified;
+    weir_buffer ids;
+} position_table;
+
+/* Emptied, if it was outdated. */
+position_table *weir_index_positions(const sibling_index *index, namesakes *group);
+
+/* At least as many as the children and attributes that it holds. */
+size_t weir_index_width(const sibling_index *index);
+
 /* Each gives NULL for none, and if memory runs out. */
 sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *parent);
 sibling_index *weir_index_build(weir_message *message, const tree_node *parent);

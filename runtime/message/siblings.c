@@ -47,6 +47,48 @@ static node_id find_in_order(const weir_message *message, node_id first,
     return id;
 }
 
+/* Goes from the cursor or the first, whichever is nearer, and counts its steps. */
+static node_id walk_to(const weir_message *message, const namesakes *group,
+                       const name_selector *selector, size_t position, size_t *steps) {
+    bool resumes = cursor_helps(message, group, selector, position);
+    node_id id = resumes ? group->cursor : seek(message, group->first, group->last, true, selector);
+    size_t at = resumes ? group->cursor_position : 1;
+    for (; id && at != position; ++*steps) {
+        bool forward = at < position;
+        id = step(message, group, id, forward, selector);
+        at = forward ? at + 1 : at - 1;
+    }
+    return id;
+}
+
+static void list_positions(const weir_message *message, const namesakes *group,
+                           const name_selector *selector, position_table *table) {
+    weir_buffer_clear(&table->ids);
+    for (node_id id = seek(message, group->first, group->last, true, selector); id;
+         id = step(message, group, id, true, selector)) {
+        weir_buffer_append(&table->ids, &id, sizeof id);
+    }
+    table->is_qualified = selector->is_qualified;
+    table->steps = 0;
+}
+
+/* Positions are listed once searches have taken more steps than the listing will. */
+static node_id find_position(const weir_message *message, const sibling_index *index,
+                             namesakes *group, const name_selector *selector, size_t position) {
+    position_table *table = weir_index_positions(index, group);
+    const node_id *ids = (const node_id *)(const void *)table->ids.data;
+    size_t count = table->ids.failed ? 0 : table->ids.length / sizeof *ids;
+    if (count > 0 && table->is_qualified == selector->is_qualified &&
+        selector_matches(selector, tree_view(message, ids[0]))) {
+        return position <= count ? ids[position - 1] : 0;
+    }
+    node_id id = walk_to(message, group, selector, position, &table->steps);
+    if (table->steps > weir_index_width(index)) {
+        list_positions(message, group, selector, table);
+    }
+    return id;
+}
+
 static node_id find_indexed(const weir_message *message, const sibling_index *index,
                             const name_selector *selector, size_t position) {
     namesakes *group = weir_index_namesakes(index, selector);
@@ -56,14 +98,7 @@ static node_id find_indexed(const weir_message *message, const sibling_index *in
     if (selector->is_attribute) {
         return find_in_order(message, group->first, selector, position);
     }
-    bool resumes = cursor_helps(message, group, selector, position);
-    node_id id = resumes ? group->cursor : seek(message, group->first, group->last, true, selector);
-    size_t at = resumes ? group->cursor_position : 1;
-    while (id && at != position) {
-        bool forward = at < position;
-        id = step(message, group, id, forward, selector);
-        at = forward ? at + 1 : at - 1;
-    }
+    node_id id = find_position(message, index, group, selector, position);
     if (id && (position > 1 || !group->cursor)) {
         group->cursor = id;
         group->cursor_position = position;

@@ -132,6 +132,18 @@ def parallel_arrays(length: int) -> Case:
                     compact({"Columns": columns, "Total": sum(map(sum, columns))}))
 
 
+def scattered(count: int) -> Case:
+    """Every line is read by its position, in no order."""
+    script = f"""local total = 0
+                 for turn = 1, {count} do
+                   total = total + Root.XML.Batch.Line[turn * 7919 % {count} + 1].Qty
+                 end
+                 Root.XML.Batch.Total = total"""
+    total = sum(int(row["Qty"]) for row in rows(count))
+    return scripted("XML", script, batch(xml_lines(count)),
+                    batch([*xml_lines(count), f"<Total>{total}</Total>"]))
+
+
 def attributes(count: int) -> Case:
     given = "<r" + "".join(f' f{number}="old"' for number in range(1, count + 1)) + "/>"
     return scripted("XML", edit_each_name("XML.r", "@f", count), given, given.replace("old", "new"))
@@ -249,6 +261,7 @@ FAMILIES = [
     Family("wide XML, names", "name", [1000, 10_000], 200_000, wide_xml),
     Family("wide JSON, names", "name", [1000, 10_000], 200_000, wide_json),
     Family("20 arrays, rows", "row", [1000, 10_000], 20_000, parallel_arrays),
+    Family("lines in no order", "line", [1000, 10_000], 100_000, scattered),
     Family("attributes", "attribute", [50, 500], 200_000, attributes),
     Family("XML to JSON, lines", "line", [1000, 10_000], 200_000, xml_to_json),
     Family("JSON to XML, lines", "line", [1000, 10_000], 200_000, json_to_xml),

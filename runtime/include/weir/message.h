@@ -117,7 +117,8 @@ WEIR_API bool weir_field_child(weir_field parent, weir_span name, weir_field *ch
 WEIR_API weir_field weir_field_next_named(weir_field field, weir_span name);
 
 /* The child of that name, or the item of that array, at a position from 1; or a missing field.
- * Asking for positions in order costs constant time each. */
+ * Asking for many positions costs constant time each: in any order while no sibling is added or
+ * removed, and otherwise in order. */
 WEIR_API bool weir_field_child_at(weir_field parent, weir_span name, size_t position,
                                   weir_field *child, weir_error *error);
 

@@ -108,6 +108,38 @@ START_TEST(a_fork_of_a_large_tree_copies_little) {
 }
 END_TEST
 
+START_TEST(positions_in_no_order_are_cheap_and_follow_edits) {
+    weir_field before = two_long_runs();
+    enter_fork();
+    weir_field list = at("Local.List");
+    for (int64_t removed = 0; removed < 2; removed++) {
+        for (int64_t i = 0; i < WIDTH; i++) {
+            int64_t position = i * 7919 % (WIDTH - removed) + 1;
+            require(number_at(list, "a", position) == position + removed);
+            require(number_at(before, "b", position) == -position);
+        }
+        require(!weir_field_exists(nth(list, "a", WIDTH + 1 - removed)));
+        require(weir_field_remove_child(list, WEIR_SPAN("a"), &error));
+    }
+    leave_fork();
+    require(number_at(before, "a", WIDTH) == WIDTH);
+}
+END_TEST
+
+START_TEST(listed_positions_keep_namespaces_apart) {
+    load_xml(formatted("<r xmlns:o='urn:o' xmlns:p='urn:p'>%s</r>",
+                       repeated("<o:a>o</o:a><p:a>p</p:a>", 200)));
+    const char *const names[] = {"a", "o:a", "p:a", "a"};
+    for (size_t name = 0; name < WEIR_COUNT(names); name++) {
+        for (size_t i = 0; i < 100; i++) {
+            size_t position = i * 79 % 200 + 1;
+            char expected = names[name][0] != 'a' ? names[name][0] : position % 2 ? 'o' : 'p';
+            ck_assert_int_eq(text_of(nth(at("Root.XML.r"), names[name], position))[0], expected);
+        }
+    }
+}
+END_TEST
+
 START_TEST(many_wide_parents_are_cheap_in_turn) {
     enum {
         PARENTS = 20,
@@ -229,6 +261,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, white_space_does_not_pile_up_in_front);
     tcase_add_test(tests, a_free_tree_serves_as_a_map);
     tcase_add_test(tests, a_fork_of_a_large_tree_copies_little);
+    tcase_add_test(tests, positions_in_no_order_are_cheap_and_follow_edits);
+    tcase_add_test(tests, listed_positions_keep_namespaces_apart);
     tcase_add_test(tests, many_wide_parents_are_cheap_in_turn);
     tcase_add_test(tests, indexes_of_ended_forks_do_not_pile_up);
     tcase_add_test(tests, many_attributes_are_found_cheaply);
