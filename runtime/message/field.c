@@ -87,20 +87,34 @@ bool weir_field_child(weir_field parent, weir_span name, weir_field *child, weir
     return find(parent, &written, 0, child, error);
 }
 
-weir_field weir_field_next_named(weir_field field, weir_span name) {
-    if (!field_is_node(field)) {
-        return WEIR_NO_FIELD;
-    }
-    const tree_node *node = field_node(field);
-
-    name_selector selector;
+/* The node of a field that was found by a name, or NULL if it can have no namesakes. */
+static inline const tree_node *select_namesakes(weir_field field, weir_span name,
+                                                name_selector *selector) {
+    const tree_node *node = field_is_node(field) ? field_node(field) : NULL;
     written_name written = field_written(field, name);
     weir_error undeclared;
-    if (!selector_parse(node_domain(node), &written, &selector, &undeclared)) {
-        return WEIR_NO_FIELD;
+    if (!node || !node->parent ||
+        !selector_parse(node_domain(node), &written, selector, &undeclared)) {
+        return NULL;
     }
-    select_as_spelled(node, &selector);
-    return field_beside(field, weir_siblings_from(field.message, node->next, &selector));
+    select_as_spelled(node, selector);
+    return node;
+}
+
+weir_field weir_field_next_named(weir_field field, weir_span name) {
+    name_selector selector;
+    const tree_node *node = select_namesakes(field, name, &selector);
+    return field_beside(field, node ? weir_siblings_from(field.message, node->next, &selector) : 0);
+}
+
+/* A field that its domain found some other way than by its exact name is the only one. */
+size_t weir_field_count_named(weir_field first, weir_span name) {
+    name_selector selector;
+    const tree_node *node = select_namesakes(first, name, &selector);
+    if (!node || !selector_matches(&selector, node)) {
+        return weir_field_exists(first);
+    }
+    return weir_siblings_count(first.message, tree_view(first.message, node->parent), &selector);
 }
 
 bool weir_field_first_child(weir_field parent, weir_field *child, weir_error *error) {

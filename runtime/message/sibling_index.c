@@ -65,6 +65,7 @@ static sibling_index *take(weir_workspace *workspace, sibling_index *index) {
 
 static void drop_beyond(weir_workspace *workspace, size_t node_count) {
     while (workspace->indexes && workspace->indexed_count > node_count) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): taking the first moves the head on
         free_index(take(workspace, workspace->indexes));
     }
 }
@@ -116,6 +117,15 @@ sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *paren
     return found;
 }
 
+void weir_index_join(const weir_message *message, namesakes *group, node_id id) {
+    group->first = group->first ? group->first : id;
+    const tree_node *first = tree_view(message, group->first);
+    const tree_node *added = tree_view(message, id);
+    group->is_mixed |=
+        added->binding != first->binding && !weir_span_equal(node_uri(added), node_uri(first));
+    group->count++;
+}
+
 static bool fill(const weir_message *message, node_id first, sibling_index *index) {
     namesakes *group = NULL;
     weir_span name = {0};
@@ -133,7 +143,7 @@ static bool fill(const weir_message *message, node_id first, sibling_index *inde
         if (!group) {
             return false;
         }
-        group->first = group->first ? group->first : id;
+        weir_index_join(message, group, id);
         group->last = id;
     }
     return true;
@@ -206,6 +216,7 @@ void weir_index_end_version(weir_message *message) {
     weir_workspace *workspace = message->workspace;
     if (!message->parent) {
         drop_beyond(workspace, 0);
+        return;
     }
     const UT_hash_table *table = workspace->indexes ? workspace->indexes->hh.tbl : NULL;
     sibling_index *index = table ? ELMT_FROM_HH(table, table->tail) : NULL;

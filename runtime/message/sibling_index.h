@@ -16,6 +16,8 @@ typedef struct sibling_index sibling_index;
 typedef struct namesakes {
     node_id first; /* 0 once all are removed */
     node_id last;
+    uint32_t count;
+    bool is_mixed;  /* they may be in more than one namespace */
     node_id cursor; /* what the last search by position found, or 0 */
     bool cursor_is_qualified;
     size_t cursor_position;
@@ -34,6 +36,9 @@ position_table *weir_index_positions(const sibling_index *index, namesakes *grou
 
 /* At least as many as the children and attributes that it holds. */
 size_t weir_index_width(const sibling_index *index);
+
+/* Counts a new one of the group, and makes it the first if there is none. */
+void weir_index_join(const weir_message *message, namesakes *group, node_id id);
 
 /* Each gives NULL for none, and if memory runs out. */
 sibling_index *weir_index_find(weir_workspace *workspace, const tree_node *parent);

@@ -146,6 +146,30 @@ node_id weir_siblings_last(weir_message *message, const tree_node *parent,
     return group ? seek(message, group->last, group->first, false, selector) : 0;
 }
 
+static const sibling_index *index_if_wide(weir_message *message, const tree_node *parent) {
+    const sibling_index *index = weir_index_find(message->workspace, parent);
+    node_id id = index ? 0 : parent->first;
+    for (size_t steps = 0; id && steps < NARROW; steps++) {
+        id = tree_view(message, id)->next;
+    }
+    return id ? weir_index_build(message, parent) : index;
+}
+
+size_t weir_siblings_count(weir_message *message, const tree_node *parent,
+                           const name_selector *selector) {
+    const sibling_index *index = selector->is_attribute ? NULL : index_if_wide(message, parent);
+    const namesakes *group = index ? weir_index_namesakes(index, selector) : NULL;
+    if (group && group->first && !(group->is_mixed && selector->is_qualified)) {
+        return selector_matches(selector, tree_view(message, group->first)) ? group->count : 0;
+    }
+    size_t count = 0;
+    node_id id = selector->is_attribute ? parent->attributes : parent->first;
+    for (; (id = weir_siblings_from(message, id, selector)); id = tree_view(message, id)->next) {
+        count++;
+    }
+    return count;
+}
+
 node_id weir_siblings_from(const weir_message *message, node_id id, const name_selector *selector) {
     return seek(message, id, 0, true, selector);
 }
@@ -156,8 +180,8 @@ void weir_siblings_added(weir_message *message, tree_node *parent, node_id id) {
     if (!group) {
         return;
     }
+    weir_index_join(message, group, id);
     if (!child->next || child->previous == group->last) {
-        group->first = group->first ? group->first : id;
         group->last = id;
     } else if (!group->cursor_is_qualified) {
         group->cursor = 0; /* it went after the last of its namespace, among other namesakes */
@@ -177,6 +201,7 @@ void weir_siblings_removing(weir_message *message, tree_node *parent, node_id id
             group->first == id ? weir_siblings_from(message, child->next, &any) : group->first;
         return;
     }
+    group->count--;
     if (group->cursor == id) {
         name_selector counted = any;
         counted.is_qualified = group->cursor_is_qualified;

@@ -14,6 +14,9 @@ node_id weir_siblings_at(weir_message *message, const tree_node *parent,
 node_id weir_siblings_last(weir_message *message, const tree_node *parent,
                            const name_selector *selector);
 
+size_t weir_siblings_count(weir_message *message, const tree_node *parent,
+                           const name_selector *selector);
+
 /* The first match from a node on, which may be 0 or have been removed. */
 node_id weir_siblings_from(const weir_message *message, node_id id, const name_selector *selector);
 

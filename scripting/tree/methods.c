@@ -68,11 +68,9 @@ static int path_count(lua_State *L) {
         lua_pushinteger(L, (lua_Integer)weir_field_item_count(each.field));
         return 1;
     }
-    lua_Integer count = 0;
-    for (; weir_field_exists(each.field); count++) {
-        each.field = has_namesakes ? weir_field_next_named(each.field, name) : WEIR_NO_FIELD;
-    }
-    lua_pushinteger(L, count);
+    size_t count =
+        has_namesakes ? weir_field_count_named(each.field, name) : weir_field_exists(each.field);
+    lua_pushinteger(L, (lua_Integer)count);
     return 1;
 }
 

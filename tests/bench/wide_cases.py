@@ -129,7 +129,7 @@ def parallel_arrays(length: int) -> Case:
                  end
                  Root.JSON.Total = total"""
     return scripted("JSON", script, compact({"Columns": columns}),
-                    compact({"Columns": columns, "Total": sum(map(sum, columns))}))
+                    compact({"Columns": columns, "Total": 20 * sum(columns[0])}))
 
 
 def scattered(count: int) -> Case:

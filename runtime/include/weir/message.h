@@ -116,6 +116,9 @@ WEIR_API bool weir_field_child(weir_field parent, weir_span name, weir_field *ch
 /* The next sibling with the same name, given as it was to weir_field_child(). */
 WEIR_API weir_field weir_field_next_named(weir_field field, weir_span name);
 
+/* How many siblings have that name, given the first of them as weir_field_child() did. */
+WEIR_API size_t weir_field_count_named(weir_field first, weir_span name);
+
 /* The child of that name, or the item of that array, at a position from 1; or a missing field.
  * Asking for many positions costs constant time each: in any order while no sibling is added or
  * removed, and otherwise in order. */

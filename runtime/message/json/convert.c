@@ -72,29 +72,42 @@ static bool add_text(converter *self, const tree_node *from, node_id to) {
             weir_clone_add(self->copy, to, WEIR_SPAN(WEIR_TEXT_NAME), text));
 }
 
-/* Adds a child and all of its namesakes, unless an earlier one has. */
-static bool add_member(converter *self, const tree_node *from, node_id child, node_id to) {
+/* Adds the member for a child, unless an earlier namesake has. Namesakes get an empty array. */
+static bool add_member(converter *self, const tree_node *from, node_id child, node_id to,
+                       bool *has_namesakes) {
     weir_message *source = self->copy->source;
     name_selector name = {.local = node_name(source_node(self, child))};
     if (weir_siblings_at(source, from, &name, 1) != child) {
         return true;
     }
-    node_id last = weir_siblings_last(source, from, &name);
-    if (last == child) {
+    if (weir_siblings_last(source, from, &name) == child) {
         return add_child(self, to, name.local, child);
     }
     node_id array = weir_clone_add(self->copy, to, name.local, no_value);
-    if (!array) {
-        return false;
+    if (array) {
+        node_make_array(cloned_node(self->copy, array));
     }
-    node_make_array(cloned_node(self->copy, array));
-    for (; child != last;
-         child = weir_siblings_from(source, source_node(self, child)->next, &name)) {
-        if (!add_child(self, array, WEIR_SPAN(""), child)) {
+    *has_namesakes = true;
+    return array != 0;
+}
+
+/* Fills those arrays in one pass, however their names alternate. No other member is an array yet.
+ */
+static bool add_namesakes(converter *self, const tree_node *from, node_id to) {
+    name_selector name = {0};
+    node_id member = 0;
+    for (node_id id = from->first; id; id = source_node(self, id)->next) {
+        if (!member || !selector_matches(&name, source_node(self, id))) {
+            name.local = node_name(source_node(self, id));
+            member =
+                weir_siblings_last(self->copy->editor.message, cloned_node(self->copy, to), &name);
+        }
+        if (node_is_array(cloned_node(self->copy, member)) &&
+            !add_child(self, member, WEIR_SPAN(""), id)) {
             return false;
         }
     }
-    return add_child(self, array, WEIR_SPAN(""), last);
+    return true;
 }
 
 static bool fill(converter *self, const tree_node *from, node_id to) {
@@ -108,10 +121,11 @@ static bool fill(converter *self, const tree_node *from, node_id to) {
         return weir_clone_value(self->copy, from, cloned_node(self->copy, to));
     }
     bool ok = add_text(self, from, to);
+    bool has_namesakes = false;
     for (node_id id = from->first; ok && id; id = source_node(self, id)->next) {
-        ok = add_member(self, from, id, to);
+        ok = add_member(self, from, id, to, &has_namesakes);
     }
-    return ok;
+    return ok && (!has_namesakes || add_namesakes(self, from, to));
 }
 
 bool weir_json_convert(cloner *copy, node_id source) {

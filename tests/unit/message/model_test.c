@@ -105,10 +105,16 @@ static size_t position_of(const model *parent, const model *child, const char *n
     return position;
 }
 
+/* It also checks how many have that name. */
 static weir_field field_of(weir_field parent_field, const model *parent, const model *child,
                            const char *namespace) {
-    return child_at(parent_field, written(namespace, child->name),
-                    position_of(parent, child, namespace));
+    size_t count = 0;
+    for (const model *each = parent->children; each; each = each->next) {
+        count += matches(each, namespace, child->name);
+    }
+    const char *name = written(namespace, child->name);
+    require(weir_field_count_named(child_at(parent_field, name, 1), weir_span_of(name)) == count);
+    return child_at(parent_field, name, position_of(parent, child, namespace));
 }
 
 static void compare(weir_field field, const model *element) {

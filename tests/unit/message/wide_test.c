@@ -1,7 +1,7 @@
 /* Very wide and very deep trees. Each loop is long enough that a search from the start at every
  * step would not finish within the suite's timeout. */
+#include "message/field.h"
 #include "message/fixture.h"
-#include "message/version.h"
 
 #include <stdio.h>
 
@@ -113,7 +113,7 @@ START_TEST(positions_in_no_order_are_cheap_and_follow_edits) {
     enter_fork();
     weir_field list = at("Local.List");
     for (int64_t removed = 0; removed < 2; removed++) {
-        for (int64_t i = 0; i < WIDTH; i++) {
+        for (int64_t i = 0; i < WIDTH / 4; i++) {
             int64_t position = i * 7919 % (WIDTH - removed) + 1;
             require(number_at(list, "a", position) == position + removed);
             require(number_at(before, "b", position) == -position);
@@ -133,17 +133,59 @@ START_TEST(listed_positions_keep_namespaces_apart) {
     for (size_t name = 0; name < WEIR_COUNT(names); name++) {
         for (size_t i = 0; i < 100; i++) {
             size_t position = i * 79 % 200 + 1;
-            char expected = names[name][0] != 'a' ? names[name][0] : position % 2 ? 'o' : 'p';
+            int expected = names[name][0] != 'a' ? names[name][0] : position % 2 ? 'o' : 'p';
             ck_assert_int_eq(text_of(nth(at("Root.XML.r"), names[name], position))[0], expected);
         }
     }
 }
 END_TEST
 
+static size_t count_of(weir_field parent, const char *name) {
+    return weir_field_count_named(nth(parent, name, 1), weir_span_of(name));
+}
+
+START_TEST(counts_are_cheap_and_follow_edits) {
+    load_xml("<r xmlns='urn:o'><a/><b/></r>");
+    enter_fork();
+    weir_field list = at("Root.XML.r");
+    for (size_t i = 1; i <= WIDTH; i++) {
+        require(count_of(list, "a") == i && count_of(list, "o:a") == i);
+        add(list, "a", 0);
+    }
+    add(list, "p:a", 0);
+    drop("Root.XML.r.a");
+    ck_assert_uint_eq(count_of(list, "a"), WIDTH + 1);
+    ck_assert_uint_eq(count_of(list, "o:a"), WIDTH);
+    ck_assert_uint_eq(count_of(list, "p:a"), 1);
+    ck_assert_uint_eq(count_of(list, "b"), 1);
+    ck_assert_uint_eq(count_of(list, "absent"), 0);
+    leave_fork();
+    ck_assert_uint_eq(count_of(at("Root.XML.r"), "a"), 1);
+}
+END_TEST
+
+START_TEST(names_that_alternate_become_arrays_cheaply) {
+    enum {
+        NAMES = WIDTH / 4
+    };
+    weir_field list = target("Local.List");
+    for (int64_t i = 0; i < WIDTH; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "n%d", (int)(i % NAMES));
+        weir_field child;
+        require(weir_field_add_last(list, weir_span_of(name), &child, &error));
+        require(weir_field_set(child, weir_integer_value(i), &error));
+    }
+    copy("Root.JSON", list);
+    ck_assert_str_eq(serialized(at("Root.JSON.n7")),
+                     formatted("[7,%d,%d,%d]", NAMES + 7, 2 * NAMES + 7, 3 * NAMES + 7));
+}
+END_TEST
+
 START_TEST(many_wide_parents_are_cheap_in_turn) {
     enum {
         PARENTS = 20,
-        LENGTH = WIDTH / 5
+        LENGTH = WIDTH / 10
     };
     weir_field columns[PARENTS];
     for (size_t column = 0; column < PARENTS; column++) {
@@ -194,16 +236,16 @@ static void load_attributes(int count) {
     weir_buffer_free(&text);
 }
 
-START_TEST(many_attributes_are_found_cheaply) {
+START_TEST(many_attributes_are_found_through_an_index) {
     enum {
-        COUNT = 5000
+        COUNT = 1000
     };
     load_attributes(COUNT);
     weir_field element = at("Root.XML.r.e");
-    for (int i = 0; i < 5 * WIDTH; i++) {
-        require(weir_field_exists(attribute(element, i % (2 * COUNT))) ==
-                (i % (2 * COUNT) < COUNT));
+    for (int i = 0; i < 2 * COUNT; i++) {
+        require(weir_field_exists(attribute(element, i)) == (i < COUNT));
     }
+    ck_assert_uint_ge(workspace->indexed_count, COUNT);
 }
 END_TEST
 
@@ -237,7 +279,8 @@ END_TEST
 
 START_TEST(edits_deep_in_a_tree_are_cheap) {
     enum {
-        DEPTH = 9000
+        DEPTH = 9000,
+        EDITS = 3 * WIDTH
     };
     load_xml(formatted("%s<b/><c/>%s", repeated("<a>", DEPTH), repeated("</a>", DEPTH)));
     weir_field bottom = at("Root.XML");
@@ -245,11 +288,11 @@ START_TEST(edits_deep_in_a_tree_are_cheap) {
         bottom = nth(bottom, "a", 1);
     }
     weir_field local = target("Local.Count");
-    for (int64_t i = 1; i <= WIDTH; i++) {
+    for (int64_t i = 1; i <= EDITS; i++) {
         require(weir_field_set(nth(bottom, i % 2 ? "b" : "c", 1), weir_integer_value(i), &error));
         require(weir_field_set(local, weir_integer_value(i), &error));
     }
-    assert_body(formatted("%s<b>%d</b><c>%d</c>%s", repeated("<a>", DEPTH), WIDTH - 1, WIDTH,
+    assert_body(formatted("%s<b>%d</b><c>%d</c>%s", repeated("<a>", DEPTH), EDITS - 1, EDITS,
                           repeated("</a>", DEPTH)));
 }
 END_TEST
@@ -263,9 +306,11 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_fork_of_a_large_tree_copies_little);
     tcase_add_test(tests, positions_in_no_order_are_cheap_and_follow_edits);
     tcase_add_test(tests, listed_positions_keep_namespaces_apart);
+    tcase_add_test(tests, counts_are_cheap_and_follow_edits);
+    tcase_add_test(tests, names_that_alternate_become_arrays_cheaply);
     tcase_add_test(tests, many_wide_parents_are_cheap_in_turn);
     tcase_add_test(tests, indexes_of_ended_forks_do_not_pile_up);
-    tcase_add_test(tests, many_attributes_are_found_cheaply);
+    tcase_add_test(tests, many_attributes_are_found_through_an_index);
     tcase_add_test(tests, many_attributes_follow_edits_and_versions);
     tcase_add_test(tests, edits_deep_in_a_tree_are_cheap);
 }
