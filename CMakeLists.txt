@@ -3,7 +3,7 @@ project(weir VERSION 0.1.0 LANGUAGES C)
 
 option(WEIR_TESTS "Build the tests" ON)
 option(WEIR_WERROR "Treat compiler warnings as errors" OFF)
-option(WEIR_LTO "Optimize libweir across its files, unless it has sanitizers" ON)
+option(WEIR_LTO "Tune for speed, across the files of libweir; not with sanitizers" ON)
 set(WEIR_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)

@@ -12,12 +12,16 @@ import xml.etree.ElementTree as ElementTree
 from collections.abc import Iterable
 
 from orders import FLOW_JOBS, Order, make_orders
-from servers import FLOWS, Site
+from servers import FLOWS, Site, free_port
 
-from .stage import RABBITMQ_QUEUES, Stage
+from .stage import RABBITMQ_QUEUES, Stage, nats_server
 from .table import Row
 
-INSTANCES = 2
+# Passing a message through is mostly work under the queue manager's lock, which a second instance
+# only contends for.
+INSTANCES = {"pass-through": 1, "xml-route": 2, "xml-transform": 2, "json-transform": 2,
+             "mqget-enrich": 2}
+
 LINES_IN_100_KIB = {"xml-transform": 740, "json-transform": 1080}
 LARGE_ORDERS = 2000
 
@@ -58,7 +62,7 @@ def weir_rate(stage: Stage, job: str, orders: list[Order], **variables: str) -> 
     flow = (FLOWS / f"{job}.flow.xml").read_text()
     with stage.site(**variables) as site:
         (site.project / "job.flow.xml").write_text(
-            flow.replace("<MQInput ", f'<MQInput instances="{INSTANCES}" '))
+            flow.replace("<MQInput ", f'<MQInput instances="{INSTANCES[job]}" '))
         with site.running(site.project):
             site("stop", "--all")
             fill(site, job, orders)
@@ -100,8 +104,9 @@ def node_red_rate(stage: Stage, job: str, orders: list[Order]) -> float:
 
 
 def move_on_brokers(stage: Stage) -> None:
-    with stage.nats() as (_, url):
-        [rate] = stage.broker_client(url, "nats", "move", stage.messages)
+    port = free_port()
+    with stage.scratch("nats") as folder, nats_server(folder, port):
+        [rate] = stage.broker_client(f"nats://127.0.0.1:{port}", "nats", "move", stage.messages)
     stage.table.record("move", "NATS", rate)
     for kind in RABBITMQ_QUEUES:
         stage.rabbitmq.declare("IN", "OUT", kind=kind)

@@ -1,30 +1,40 @@
-"""Time to ready and idle memory on a new store, beside NATS, and a restart with a deep queue."""
+"""Time to ready and idle memory, beside NATS, and a restart with a deep queue."""
 
+import contextlib
 import os
+import shutil
 import sys
 import time
+from collections.abc import Callable
 
 from orders import make_orders
-from servers import FLOWS, Server
+from servers import FLOWS, Server, free_port
 
-from .stage import Stage
+from .stage import Stage, nats_server
 from .table import Row
 
 FLOW = FLOWS / "xml-transform.flow.xml"
 QUEUED = 1_000_000
+STARTS_IN_ROUND = 3
 
 ROWS = [
     Row("Time to ready", "ready", ["ready"], "ms", 1, less_is_better=True),
+    Row("The first time, making its store", "first", ["first"], "ms", 1, less_is_better=True),
     Row("Idle memory", "memory", ["memory"], "MiB", 1, less_is_better=True),
     Row(f"Restart after a kill, with {QUEUED:,} queued", "restart", [], "s", 1,
         less_is_better=True),
 ]
 
 
-def record_start(stage: Stage, side: str, server: Server) -> None:
-    stage.table.record("ready", side, server.seconds_to_start * 1000)
-    time.sleep(0.5)
-    stage.table.record("memory", side, server.mebibytes("VmRSS"))
+def start_twice(stage: Stage, side: str,
+                start: Callable[[], contextlib.AbstractContextManager[Server]]) -> None:
+    for job in "first", "ready":
+        os.sync()
+        with start() as server:
+            stage.table.record(job, side, server.seconds_to_start * 1000)
+            time.sleep(0.3)
+            memory = server.mebibytes("VmRSS")
+    stage.table.record("memory", side, memory)
 
 
 def restart(stage: Stage) -> None:
@@ -44,11 +54,10 @@ def restart(stage: Stage) -> None:
 
 
 def compare(stage: Stage) -> None:
-    os.sync()
-    for _ in range(stage.rounds):
-        with stage.site() as site, site.running(FLOW) as server:
-            record_start(stage, "Weir", server)
-        with stage.nats() as (server, _url):
-            record_start(stage, "NATS", server)
+    for _ in range(stage.rounds * STARTS_IN_ROUND):
+        with stage.site() as site, stage.scratch("nats") as folder:
+            shutil.copy(FLOW, site.project)
+            start_twice(stage, "Weir", lambda: site.running(site.project))
+            start_twice(stage, "NATS", lambda: nats_server(folder, free_port()))
     restart(stage)
     stage.table.rows += ROWS

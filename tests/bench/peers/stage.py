@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from servers import Server, Site, free_port, run_client, serving
+from servers import Server, Site, run_client, serving
 
 from .table import Table
 
@@ -22,6 +22,11 @@ NPM_PREFIX = HERE.parents[2] / "build" / "peers"
 
 # Either may be the faster, so both run.
 RABBITMQ_QUEUES = ["classic", "quorum"]
+
+
+def nats_server(folder: Path, port: int) -> contextlib.AbstractContextManager[Server]:
+    return serving(["/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", str(port), "-js",
+                    "-sd", folder], "Server is ready")
 
 
 class Stage(contextlib.ExitStack):
@@ -53,14 +58,6 @@ class Stage(contextlib.ExitStack):
     def rabbitmq(self) -> Any:
         return self.enter_context(
             importlib.import_module("rabbitmq_server").scratch_broker(self.folder))
-
-    @contextlib.contextmanager
-    def nats(self) -> Iterator[tuple[Server, str]]:
-        port = str(free_port())
-        command = ["/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", port, "-js", "-sd"]
-        with (self.scratch("nats") as folder,
-              serving([*command, folder], "Server is ready") as server):
-            yield server, f"nats://127.0.0.1:{port}"
 
     @functools.cached_property
     def node_modules(self) -> Path:
