@@ -42,7 +42,7 @@ static const char *with_late_priority(int number) {
 START_TEST(ids_are_found_inside_folds) {
     fill_and_fold(with_own_ids);
     for (int i = DEPTH; i-- > 0;) {
-        char correl_id[sizeof(weir_id) + 1];
+        char correl_id[2 * sizeof(weir_id)];
         char msg_id[sizeof(weir_id) + 1];
         snprintf(correl_id, sizeof correl_id, "%d-with-a-long-ending", i * 7919 % 10007);
         snprintf(msg_id, sizeof msg_id, "m%d", i);
