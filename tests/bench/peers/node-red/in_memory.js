@@ -1,5 +1,5 @@
 // Sends each line of the file "in" through the flow named by the argument, with no network or
-// store. Writes the results to "out", and prints the seconds taken. A first pass warms the compiler.
+// store. Writes the results to "out", and prints the seconds taken. A first pass warms it up.
 "use strict";
 
 const fs = require("fs");
