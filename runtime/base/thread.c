@@ -25,15 +25,17 @@ bool weir_thread_start(pthread_t *thread, const char *name, void *(*run)(void *)
     return true;
 }
 
-void weir_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t duration) {
-    if (duration == WEIR_FOREVER) {
-        pthread_cond_wait(condition, mutex);
-        return;
-    }
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    int64_t nanoseconds = until.tv_nsec + duration % 1000 * 1000000;
-    until.tv_sec += duration / 1000 + nanoseconds / 1000000000;
-    until.tv_nsec = nanoseconds % 1000000000;
+void weir_condition_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                               int64_t nanoseconds) {
+    struct timespec until = {nanoseconds / 1000000000, nanoseconds % 1000000000};
     pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &until);
+}
+
+void weir_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t duration) {
+    int64_t now = weir_nanoseconds();
+    if (duration > (INT64_MAX - now) / 1000000) {
+        pthread_cond_wait(condition, mutex);
+    } else {
+        weir_condition_wait_until(condition, mutex, now + duration * 1000000);
+    }
 }

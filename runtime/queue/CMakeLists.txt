@@ -11,7 +11,7 @@ weir_component(weir_embedded
             embedded/put.c embedded/put_descriptor.c embedded/reclaim.c embedded/recovery.c
             embedded/reports.c embedded/rows.c embedded/search.c embedded/selection.c
             embedded/session.c embedded/settings.c embedded/destination.c embedded/routes.c
-            embedded/glance.c embedded/signposts.c embedded/unit.c embedded/writer.c
+            embedded/glance.c embedded/hold.c embedded/signposts.c embedded/unit.c embedded/writer.c
             store/batch.c store/database.c store/read.c store/record.c store/removals.c
             store/space.c store/store.c store/write.c store/backup.c store/check.c
             store/snapshot.c

@@ -69,6 +69,7 @@ struct queue_entry {
     bool locked : 1; /* by a browse: available to that handle alone */
     bool reports_expiry : 1;
     bool has_signpost : 1;
+    bool is_request : 1; /* known only until its put is committed */
 };
 
 static inline void entry_tidy(queue_entry *entry) {

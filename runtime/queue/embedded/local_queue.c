@@ -67,6 +67,7 @@ queue_entry *queue_add(local_queue *queue, int64_t id, const weir_descriptor *de
         .state = ENTRY_UNCOMMITTED,
         .persistent = descriptor->persistence == WEIR_MQPER_PERSISTENT,
         .reports_expiry = descriptor->report & WEIR_MQRO_EXPIRATION,
+        .is_request = descriptor->msg_type == WEIR_MQMT_REQUEST,
     };
     if (!group_join(queue, entry, descriptor)) {
         free(entry);
@@ -264,6 +265,14 @@ void queue_wake_getters(local_queue *queue) {
             wake_getter(handle);
         }
     }
+}
+
+bool queue_has_sleeping_getter(const local_queue *queue) {
+    const queue_handle *handle = queue->readers;
+    while (handle && !handle->awaited.asleep) {
+        handle = handle->next_reader;
+    }
+    return handle != NULL;
 }
 
 void queue_await_room(queue_handle *handle) {

@@ -159,6 +159,8 @@ void queue_lock(queue_handle *handle, queue_entry *entry);
  * and did not take it. */
 void queue_wake_getters(local_queue *queue);
 
+bool queue_has_sleeping_getter(const local_queue *queue);
+
 void queue_await_room(queue_handle *handle);
 void queue_wake_putters(local_queue *queue);
 

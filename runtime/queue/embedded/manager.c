@@ -140,7 +140,7 @@ int64_t weir_embedded_sweep(weir_queue_manager *manager) {
 void weir_embedded_crash(weir_queue_manager *manager) {
     embedded_manager *embedded = (embedded_manager *)manager;
     weir_error cause;
-    if (writer_sync(embedded, &cause)) {
+    if (writer_sync(&embedded->own_session, &cause)) {
         weir_error_set(&cause, WEIR_ERROR_STOPPING, "the server has crashed");
         pthread_mutex_lock(&embedded->lock);
         manager_fail(embedded, &cause);

@@ -67,6 +67,9 @@ typedef struct embedded_manager {
     int64_t disk_room;
     int64_t disk_room_expiry; /* when a put must ask again, since others use the disk too */
     weir_sync_times sync_times;
+    int64_t last_write_time;        /* nanoseconds */
+    const embedded_session *holder; /* whose request holds the next write back; see hold.h */
+    int64_t hold_end;
     pthread_t writer;
     bool is_writing;
     bool is_crowded;             /* several were waiting at the end of the last write */

@@ -56,7 +56,7 @@ static void rollback(weir_session *session, weir_savepoint since, weir_backout b
 }
 
 static bool sync_all(weir_session *session, weir_error *error) {
-    return writer_sync(((embedded_session *)session)->manager, error);
+    return writer_sync((embedded_session *)session, error);
 }
 
 static void when_synced(weir_session *session, weir_receipt *receipt) {

@@ -2,6 +2,7 @@
 
 #include "queue/embedded/cache.h"
 #include "queue/embedded/expiry.h"
+#include "queue/embedded/hold.h"
 #include "queue/embedded/rows.h"
 #include "queue/embedded/writer.h"
 
@@ -208,11 +209,17 @@ static void commit_put(embedded_session *session, operation *put) {
         entry->shares_body = origin->shares_body;
         rows_add(manager, entry);
         cache_add(manager, entry->content, manager->open_batch);
+        if (entry->is_request) {
+            hold_for_reply(session, entry->queue);
+        }
     }
     offer(manager, entry);
 }
 
 void unit_apply(embedded_session *session, weir_savepoint since) {
+    if (session->unit_gets > 0) {
+        hold_release(session->manager);
+    }
     for (size_t i = since; i < session->base.unit_size; i++) {
         if (operation_at(session, i)->entry->state == ENTRY_UNCOMMITTED) {
             plan_put(session, i, since);

@@ -3,6 +3,7 @@
 #include "queue/embedded/cache.h"
 #include "queue/embedded/enqueue.h"
 #include "queue/embedded/expiry.h"
+#include "queue/embedded/hold.h"
 #include "queue/embedded/reclaim.h"
 
 #include <semaphore.h>
@@ -111,6 +112,7 @@ static void write_open_batch(embedded_manager *manager) {
     }
     if (ok && size > 0) {
         record_sync(&manager->sync_times, duration);
+        manager->last_write_time = duration;
     }
     end_writing(manager, ok, &error);
 }
@@ -160,6 +162,8 @@ static void *run_writer(void *argument) {
             if (!is_urgent(manager)) {
                 gather(manager);
             }
+        } else if (manager->holder) {
+            hold_await(manager);
         } else if (!may_write_batch(manager)) {
             gather(manager);
         } else if ((manager->batch.size > 0 || weir_store_is_untidy(manager->store)) &&
@@ -235,6 +239,7 @@ static void add_receipt(embedded_manager *manager, weir_receipt *receipt, int64_
 
 int64_t writer_add_receipt(embedded_manager *manager, weir_receipt *receipt) {
     int64_t batch = batch_of_latest_commit(manager);
+    hold_release(manager);
     add_receipt(manager, receipt, batch);
     return batch;
 }
@@ -255,11 +260,17 @@ static void wake_sleeper(weir_receipt *receipt, bool is_on_disk) {
 
 /* A lone session does the write, which saves waking the thread and being woken by it. A crowd
  * leaves it to the thread, whose batches are larger. */
-bool writer_sync(embedded_manager *manager, weir_error *error) {
+bool writer_sync(const embedded_session *session, weir_error *error) {
+    embedded_manager *manager = session->manager;
     sleeper self = {.receipt.done = wake_sleeper};
     sem_init(&self.woken, 0, 0);
     pthread_mutex_lock(&manager->lock);
     int64_t batch = batch_of_latest_commit(manager);
+    if (manager->holder == session) {
+        hold_await(manager);
+    } else {
+        hold_release(manager);
+    }
     if (batch == manager->open_batch && may_write_batch(manager) && !manager->is_crowded &&
         !manager->failed) {
         write_open_batch(manager);

@@ -16,7 +16,7 @@ void writer_notify(embedded_manager *manager);
 bool writer_admit(embedded_manager *manager, weir_error *error);
 
 /* Waits until every commit so far is on disk. Takes the lock itself. */
-bool writer_sync(embedded_manager *manager, weir_error *error);
+bool writer_sync(const embedded_session *session, weir_error *error);
 
 /* The same without waiting, and with the lock held. Gives the batch by whose end the receipt is
  * done. */

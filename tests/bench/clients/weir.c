@@ -31,6 +31,7 @@ static void close_queue(endpoint *self) {
 static void put_with(const endpoint *self, long number, MQLONG options) {
     MQMD md = {MQMD_DEFAULT};
     md.Persistence = MQPER_PERSISTENT;
+    md.MsgType = MQMT_REQUEST;
     memcpy(md.ReplyToQ, "REPLIES", sizeof "REPLIES");
     client_put(&self->client, &md, options, make_body(number), BODY_SIZE);
 }

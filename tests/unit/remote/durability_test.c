@@ -139,6 +139,23 @@ START_TEST(a_client_sees_a_flows_put_after_its_sync) {
 }
 END_TEST
 
+/* The first sync is so that the store knows how long one takes, and holds the second back. */
+START_TEST(a_request_that_no_one_answers_is_acknowledged_after_its_sync) {
+    assert_ok(put(queue_outside, WEIR_MQPMO_NO_SYNCPOINT));
+    ck_assert_uint_eq(get(queue_inside, WEIR_MQGMO_SYNCPOINT), 1);
+    size_t count = 0;
+    weir_envelope request = {0};
+    assert_ok(weir_queue_get(queue_inside, &(weir_get_options){.watch = true}, &request, 1, &count,
+                             &error));
+    syncs_finished = 0;
+    request.descriptor = weir_default_descriptor;
+    request.descriptor.msg_type = WEIR_MQMT_REQUEST;
+    memcpy(request.descriptor.reply_to_q, "REPLIES", sizeof "REPLIES");
+    assert_ok(weir_queue_put(queue_outside, &(weir_put_options){0}, &request, 1, &count, &error));
+    ck_assert_int_gt(syncs_finished, 0);
+}
+END_TEST
+
 START_TEST(commits_share_syncs) {
     for (int i = 0; i < 1000; i++) {
         assert_ok(put(queue_inside, WEIR_MQPMO_NO_SYNCPOINT));
@@ -186,6 +203,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_put_is_acknowledged_after_its_sync);
     tcase_add_test(tests, a_commit_is_acknowledged_after_its_sync);
     tcase_add_loop_test(tests, a_client_sees_a_flows_put_after_its_sync, 0, 2);
+    tcase_add_test(tests, a_request_that_no_one_answers_is_acknowledged_after_its_sync);
     tcase_add_test(tests, commits_share_syncs);
     tcase_add_loop_test(tests, a_receipt_comes_after_the_sync_and_says_if_it_failed, 0, 2);
     tcase_add_test(tests, a_failed_sync_is_an_unknown_outcome_and_ends_all_work);

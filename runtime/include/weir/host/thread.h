@@ -19,6 +19,10 @@ WEIR_API bool weir_thread_start(pthread_t *thread, const char *name, void *(*run
 WEIR_API void weir_condition_wait(pthread_cond_t *condition, pthread_mutex_t *mutex,
                                   int64_t duration);
 
+/* The same, until weir_nanoseconds() reaches that value. */
+void weir_condition_wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex,
+                               int64_t nanoseconds);
+
 /* Monotonic real time, only for measuring how long work takes. */
 static inline int64_t weir_nanoseconds(void) {
     struct timespec time;
