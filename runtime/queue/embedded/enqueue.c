@@ -38,11 +38,11 @@ static bool check_depth(const local_queue *queue, weir_error *error) {
                             queue->definition.name, queue->definition.max_depth);
 }
 
-static bool check_disk(embedded_session *session, size_t size, int64_t reserve, weir_error *error) {
+static bool check_disk(embedded_session *session, size_t size, int64_t reserve, int64_t now,
+                       weir_error *error) {
     embedded_manager *manager = session->manager;
     size_t unwritten = size + session->unit_bytes + manager->batch.size + manager->bytes_in_write;
     int64_t needed = disk_needed_for(unwritten) + reserve;
-    int64_t now = manager_now(manager);
     if (manager->disk_room < needed || now >= manager->disk_room_expiry) {
         manager->disk_room_expiry = now + DISK_ROOM_LIFE;
         manager->disk_room = weir_store_room(manager->store);
@@ -54,7 +54,8 @@ static bool check_disk(embedded_session *session, size_t size, int64_t reserve, 
 }
 
 bool check_disk_for_notes(embedded_session *session, size_t size, weir_error *error) {
-    return size <= SMALL_NOTE || check_disk(session, size, RESERVE_FOR_NOTES, error);
+    return size <= SMALL_NOTE ||
+           check_disk(session, size, RESERVE_FOR_NOTES, manager_now(session->manager), error);
 }
 
 static weir_blob *encode(embedded_session *session, const outgoing *message, weir_error *error) {
@@ -80,7 +81,7 @@ static weir_blob *encode(embedded_session *session, const outgoing *message, wei
 }
 
 static queue_entry *add_entry(embedded_session *session, local_queue *queue,
-                              const outgoing *message, weir_error *error) {
+                              const outgoing *message, int64_t now, weir_error *error) {
     embedded_manager *manager = session->manager;
     const weir_descriptor *descriptor = &message->envelope.descriptor;
     queue_entry *entry =
@@ -94,7 +95,7 @@ static queue_entry *add_entry(embedded_session *session, local_queue *queue,
         manager_forget(manager, entry);
         return NULL;
     }
-    entry->arrival = manager_now(manager);
+    entry->arrival = now;
     if (descriptor->expiry != WEIR_MQEI_UNLIMITED) {
         entry->deadline = weir_expiry_to_deadline(descriptor->expiry, entry->arrival);
     }
@@ -111,12 +112,13 @@ bool enqueue(embedded_session *session, local_queue *queue, const outgoing *mess
         sizeof(queue_entry) + weir_blob_span(envelope->properties).length +
         (unit_knows_body(session, envelope->body) ? 0 : weir_blob_span(envelope->body).length);
     int64_t reserve = session->unit_gets > 0 ? RESERVE_WHILE_DRAINING : DISK_RESERVE;
+    int64_t now = manager_now(session->manager);
     if (!check_fits(queue, envelope, error) || !unit_reserve(session, size, error) ||
         (!message->past_depth &&
-         !(check_depth(queue, error) && check_disk(session, size, reserve, error)))) {
+         !(check_depth(queue, error) && check_disk(session, size, reserve, now, error)))) {
         return false;
     }
-    queue_entry *entry = add_entry(session, queue, message, error);
+    queue_entry *entry = add_entry(session, queue, message, now, error);
     if (entry) {
         unit_record(session, entry, size, 0);
     }

@@ -206,10 +206,14 @@ static bool get_or_wait(queue_handle *handle, const weir_get_options *options,
                         weir_error *error) {
     const weir_clock *clock = session_of(handle)->manager->options.clock;
     int64_t wait = options->options & UNDER_CURSOR ? 0 : options->wait;
-    int64_t deadline = weir_deadline_after(clock, wait);
+    int64_t deadline = 0;
     bool has_slept = false;
     while (get_available(handle, options, envelopes, capacity, count, error)) {
-        if (*count > 0 || weir_time_until(clock, deadline) == 0) {
+        if (*count > 0) {
+            return true;
+        }
+        deadline = has_slept ? deadline : weir_deadline_after(clock, wait);
+        if (weir_time_until(clock, deadline) == 0) {
             return true;
         }
         has_slept = true;

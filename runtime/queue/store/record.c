@@ -42,27 +42,30 @@ bool weir_record_is_intact(weir_span bytes) {
     return le64toh(checksum) == weir_checksum(weir_span_after(bytes, CHECKSUM_SIZE));
 }
 
-static weir_reader read_head(weir_span bytes, weir_record *record) {
-    weir_reader reader = {.rest = weir_span_after(bytes, CHECKSUM_SIZE)};
-    record->arrived_at = weir_read_number(&reader);
-    record->expires_at = weir_read_number(&reader);
-    record->hidden_until = weir_read_number(&reader);
-    record->body_checksum = (uint64_t)weir_read_number(&reader);
-    return reader;
+static inline void read_head(weir_reader *reader, weir_record *record) {
+    record->arrived_at = weir_read_number(reader);
+    record->expires_at = weir_read_number(reader);
+    record->hidden_until = weir_read_number(reader);
+    record->body_checksum = (uint64_t)weir_read_number(reader);
 }
 
 bool weir_record_read(weir_span bytes, weir_record *record) {
     if (bytes.length < CHECKSUM_SIZE) {
         return false;
     }
-    weir_reader reader = read_head(bytes, record);
+    weir_reader reader = {.rest = weir_span_after(bytes, CHECKSUM_SIZE)};
+    read_head(&reader, record);
     weir_read_descriptor(&reader, &record->descriptor);
     record->properties = weir_read_span(&reader);
     return !reader.damaged;
 }
 
 bool weir_record_vouches_for(weir_span bytes, uint64_t body_checksum) {
+    if (!weir_record_is_intact(bytes)) {
+        return false;
+    }
+    weir_reader reader = {.rest = weir_span_after(bytes, CHECKSUM_SIZE)};
     weir_record record;
-    return weir_record_is_intact(bytes) && !read_head(bytes, &record).damaged &&
-           record.body_checksum == body_checksum;
+    read_head(&reader, &record);
+    return !reader.damaged && record.body_checksum == body_checksum;
 }
