@@ -341,6 +341,19 @@ bool weir_clone_rows(weir_field target, weir_field source, weir_error *error) {
     return clone_content(target, source, true, error);
 }
 
+/* A free tree that has taken one field takes any other as it is. Every MQGet comes through here. */
+static bool add_descriptor_field(cloner *copy, const tree_node *field) {
+    placed_node holder = pool_place(copy->editor.heap->pool, copy->holder);
+    if (copy->domain->id != DOMAIN_FREE || !holder.node->first) {
+        return weir_clone_element(copy, holder.id, field) != 0;
+    }
+    placed_node added = heap_new_node(copy->editor.heap, field, copy->editor.error);
+    if (added.id) {
+        tree_adopt(copy->editor.heap->pool, holder, added);
+    }
+    return added.id != 0;
+}
+
 bool weir_clone_descriptor(weir_field target, const weir_descriptor *descriptor,
                            weir_error *error) {
     cloner copy;
@@ -358,7 +371,7 @@ bool weir_clone_descriptor(weir_field target, const weir_descriptor *descriptor,
     for (size_t i = 0; i < WEIR_DESCRIPTOR_FIELD_COUNT; i++) {
         node_set_name(&field, weir_span_of(weir_descriptor_fields[i].name));
         node_set_value(&field, weir_descriptor_get(kept, &weir_descriptor_fields[i]));
-        if (!weir_clone_element(&copy, copy.holder, &field)) {
+        if (!add_descriptor_field(&copy, &field)) {
             return false;
         }
     }
