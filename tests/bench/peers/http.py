@@ -14,9 +14,8 @@ from .table import Row
 
 CLIENTS = 32
 
-# wrk takes part of the processors, so either number of instances or workers may be the faster.
+# wrk takes part of the processors, so either number of nginx's workers may be the faster.
 WORKERS = [1, 2]
-INSTANCES = 2
 
 ROWS = [Row("HTTP in, transform JSON, reply", "http", ["http"], "a second", 1.5)]
 
@@ -24,10 +23,8 @@ ROWS = [Row("HTTP in, transform JSON, reply", "http", ["http"], "a second", 1.5)
 @contextlib.contextmanager
 def weir(stage: Stage) -> Iterator[str]:
     with stage.site() as site:
-        shutil.copy(FLOWS / "http" / "weir.xml", site.project)
-        flow = (FLOWS / "http" / "transform.flow.xml").read_text()
-        (site.project / "transform.flow.xml").write_text(
-            flow.replace("<HTTPInput ", f'<HTTPInput instances="{INSTANCES}" '))
+        for name in "weir.xml", "transform.flow.xml":
+            shutil.copy(FLOWS / "http" / name, site.project)
         with site.running(site.project) as server:
             yield server.url
 

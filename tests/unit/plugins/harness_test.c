@@ -60,6 +60,11 @@ END_TEST
 START_TEST(reaches_the_nodes_queues) {
     weir_harness *output = open_node("MQOutput", "queue=OUT", NULL);
     weir_harness_send(output, "<A/>");
+    weir_queue *queue =
+        weir_queue_open(weir_harness_session(output),
+                        &(weir_open_options){.name = "OUT", .options = WEIR_MQOO_BROWSE}, &error);
+    assert_ok(queue != NULL);
+    weir_queue_close(queue);
     ck_assert_str_eq(weir_harness_get(output, "OUT", &error), "<A/>");
     assert_fails(weir_harness_get(output, "OUT", &error), "there is no message on OUT");
     weir_harness_free(output);
