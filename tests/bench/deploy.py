@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import callgrind
 from orders import make_orders
 from servers import FLOWS, Site
 
@@ -94,20 +95,12 @@ def measure_counters(site: Site) -> None:
     orders = [order.xml for order in make_orders(BACKLOG, 4)]
     site("put", "IN", "--lines", "--create", given="\n".join(orders))
     profile = site.project / "profile"
-    subprocess.run(["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={profile}",
-                    "--toggle-collect=run_worker", site.weir, "run",
+    subprocess.run([*callgrind.counting(profile), site.weir, "run",
                     FLOWS / "pass-through.flow.xml", "--until-idle"],
                    env=site.environment, check=True)
     if site("get", "OUT", "--all", "--lines").splitlines() != orders:
         sys.exit("counters: the output is wrong")
-    report = subprocess.check_output(
-        ["callgrind_annotate", "--threshold=100", "--auto=no", profile], text=True)
-    rows = [(int(match[1].replace(",", "")), match[2])
-            for match in re.finditer(r"^ *([\d,]+) \(.*?%\) +(.*)$", report, re.MULTILINE)]
-    whole = next(count for count, place in rows if "TOTALS" in place)
-    counting = sum(count for count, place in rows if re.search(r"/meter\.[ch]:", place))
-    if counting == 0:
-        sys.exit("counters: the build has no line numbers")
+    whole, counting = callgrind.read_counts(profile, r"meter\.[ch]")
     print(f"\nCounting and timing take {counting / BACKLOG:.0f} of the {whole / BACKLOG:,.0f} "
           f"instructions that a worker spends on passing a message through: {counting / whole:.1%}")
 

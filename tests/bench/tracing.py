@@ -1,10 +1,10 @@
 """What tracing costs a worker, off and on: in instructions, as runs differ by more than that."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
 
+import callgrind
 from orders import make_orders
 from servers import FLOWS, Site
 
@@ -19,8 +19,7 @@ def count_instructions(site: Site, options: list[str] | None) -> tuple[float, fl
     orders = [order.xml for order in make_orders(MESSAGES, 4)]
     profile = site.project / "profile"
     with subprocess.Popen(
-            ["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={profile}",
-             "--toggle-collect=run_worker", site.weir, "run", FLOWS / f"{FLOW}.flow.xml"],
+            [*callgrind.counting(profile), site.weir, "run", FLOWS / f"{FLOW}.flow.xml"],
             env=site.environment, stderr=subprocess.PIPE, text=True) as server:
         try:
             if not any("ready" in line for line in server.stderr or ()):
@@ -29,14 +28,7 @@ def count_instructions(site: Site, options: list[str] | None) -> tuple[float, fl
         finally:
             server.terminate()
             server.communicate()
-    report = subprocess.check_output(
-        ["callgrind_annotate", "--threshold=100", "--auto=no", profile], text=True)
-    rows = [(int(match[1].replace(",", "")), match[2])
-            for match in re.finditer(r"^ *([\d,]+) \(.*?%\) +(.*)$", report, re.MULTILINE)]
-    whole = next(count for count, place in rows if "TOTALS" in place)
-    tests = sum(count for count, place in rows if "/observation.h:" in place)
-    if tests == 0:
-        sys.exit("tracing: the build has no line numbers")
+    whole, tests = callgrind.read_counts(profile, r"observation\.h")
     return whole / MESSAGES, tests / MESSAGES
 
 
