@@ -181,6 +181,13 @@ def json_to_csv(count: int) -> Case:
     return scripted("JSON", "Root.CSV = Root.JSON", compact(rows(count)), csv_text(rows(count)))
 
 
+def opposite_columns(count: int) -> Case:
+    """The second row has its cells in the opposite order to the first."""
+    row = {f"f{number}": str(number) for number in range(count)}
+    return scripted("JSON", "Root.CSV = Root.JSON", compact([row, dict(reversed(row.items()))]),
+                    csv_text([row, row]))
+
+
 def xslt(count: int) -> Case:
     items = "".join(f'<Item sku="{row["Sku"]}">{row["Qty"]}</Item>' for row in rows(count))
     return through("XML", f'<XSLT name="it" stylesheet="{FLOWS.resolve()}/wide/lines.xsl"/>',
@@ -268,6 +275,7 @@ FAMILIES = [
     Family("JSON to CSV, rows", "row", [1000, 10_000], 200_000, json_to_csv),
     Family("CSV rows", "row", [1000, 10_000], 200_000, csv_rows),
     Family("CSV columns", "column", [50, 500], 200_000, csv_columns),
+    Family("CSV columns, reordered", "column", [500, 5000], 200_000, opposite_columns),
     Family("XSLT, lines", "line", [100, 1000], 50_000, xslt),
     Family("Validate, lines", "line", [100, 1000], 100_000, validate),
     Family("Split, parts", "part", [1000, 10_000], 100_000, split),

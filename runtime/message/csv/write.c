@@ -3,10 +3,20 @@
 #include "message/csv/layout.h"
 
 #include <ctype.h>
+#include <xxhash.h>
+
+enum {
+    NAME_BUCKETS = 512
+};
+
+/* A column's index plus one, or 0 for none. */
+typedef uint16_t column_link;
+_Static_assert(CSV_MAX_COLUMNS < UINT16_MAX, "a link must reach every column");
 
 typedef struct column {
     csv_column heading; /* a new one has no source */
     bool is_used;
+    column_link next_in_bucket;
     node_id row; /* the last row that had a cell in it */
     node_id cell;
 } column;
@@ -17,6 +27,7 @@ typedef struct writer {
     node_id first_row;
     node_id last_row;
     weir_buffer columns;
+    column_link buckets[NAME_BUCKETS];
     size_t used_count;
     bool has_same_columns;
     bool owes_pad; /* to the next cell, unless that has quotes */
@@ -40,17 +51,39 @@ static node_id next_row(const writer *self, node_id row) {
 
 /* ---- Choosing the columns ---- */
 
-/* The search starts after the last cell's column, where it nearly always ends. */
+static size_t bucket_of(weir_span name) {
+    return XXH3_64bits(name.data, name.length) % NAME_BUCKETS;
+}
+
+static bool add_column(writer *self, csv_column heading) {
+    column_link *bucket = &self->buckets[bucket_of(heading.name)];
+    weir_buffer_append(&self->columns, &(column){.heading = heading, .next_in_bucket = *bucket},
+                       sizeof(column));
+    *bucket = (column_link)column_count(self);
+    return weir_buffer_check(&self->columns, self->error);
+}
+
+static bool has_room_for(const column *candidate, weir_span name, node_id row) {
+    return candidate->row != row && weir_span_equal(candidate->heading.name, name);
+}
+
+/* The first with room from `start` on, which is nearly always that one; or else the first of all;
+ * or else the count. A bucket runs from its last column to its first. */
 static size_t find_column(const writer *self, weir_span name, node_id row, size_t start) {
     size_t count = column_count(self);
-    for (size_t i = 0; i < count; i++) {
-        size_t index = start + i < count ? start + i : start + i - count;
-        const column *found = column_at(self, index);
-        if (found->row != row && weir_span_equal(found->heading.name, name)) {
-            return index;
-        }
+    if (start < count && has_room_for(column_at(self, start), name, row)) {
+        return start;
     }
-    return count;
+    size_t found = count;
+    for (size_t link = self->buckets[bucket_of(name)]; link;) {
+        size_t index = link - 1;
+        if (index < start && found > start && found < count) {
+            break;
+        }
+        found = has_room_for(column_at(self, index), name, row) ? index : found;
+        link = column_at(self, index)->next_in_bucket;
+    }
+    return found;
 }
 
 /* Gives each of a row's cells a column, which is added if need be. */
@@ -63,15 +96,14 @@ static bool place_cells(writer *self, node_id row) {
             return weir_fail(self->error, WEIR_ERROR_LIMIT, "CSV cannot have more than %d columns",
                              CSV_MAX_COLUMNS);
         }
-        if (index == column_count(self)) {
-            weir_buffer_append(&self->columns, &(column){.heading.name = node_name(cell)},
-                               sizeof(column));
-        }
-        if (!weir_buffer_check(&self->columns, self->error)) {
+        if (index == column_count(self) &&
+            !add_column(self, (csv_column){.name = node_name(cell)})) {
             return false;
         }
         column *placed = column_at(self, index);
-        *placed = (column){.heading = placed->heading, .is_used = true, .row = row, .cell = id};
+        placed->is_used = true;
+        placed->row = row;
+        placed->cell = id;
         next = index + 1;
         id = cell->next;
     }
@@ -81,8 +113,9 @@ static bool place_cells(writer *self, node_id row) {
 static bool choose_columns(writer *self) {
     const csv_layout *layout = self->layout;
     for (size_t i = 0; i < layout->count; i++) {
-        weir_buffer_append(&self->columns, &(column){.heading = layout->columns[i]},
-                           sizeof(column));
+        if (!add_column(self, layout->columns[i])) {
+            return false;
+        }
     }
     bool uses_all = !self->first_row;
     size_t row_count = 0;
@@ -105,9 +138,8 @@ static bool choose_columns(writer *self) {
     }
     self->has_same_columns =
         self->used_count == layout->count && column_count(self) == layout->count;
-    return weir_buffer_check(&self->columns, self->error) &&
-           (self->used_count > 0 || !self->first_row ||
-            weir_fail(self->error, WEIR_ERROR_PATH, "the rows of Root.CSV have no cells"));
+    return self->used_count > 0 || !self->first_row ||
+           weir_fail(self->error, WEIR_ERROR_PATH, "the rows of Root.CSV have no cells");
 }
 
 /* ---- Cells ---- */

@@ -40,6 +40,23 @@ START_TEST(a_path_reads_and_edits_rows) {
 }
 END_TEST
 
+#define NAMESAKES "a,b,a,c,a\r\n1,2,3,4,5\r\n"
+
+/* Of columns with one name, a cell takes the next after its neighbour's, or else the first free. */
+static const example orders[] = {
+    {"row.c = 6 row.b = 7", NAMESAKES ",7,,6,\r\n"},
+    {"row.b = 6 row.a = 7", NAMESAKES ",6,7,,\r\n"},
+    {"row.c = 6 row.b = 7 row.a = 8", NAMESAKES ",7,8,6,\r\n"},
+    {"row.a = 6 row.a[2] = 7", NAMESAKES "6,,7,,\r\n"},
+    {"row.c = 6 row.a = 7 row.a[2] = 8 row.a[3] = 9", NAMESAKES "8,,9,6,7\r\n"},
+};
+
+START_TEST(cells_find_their_columns_in_any_order) {
+    load_body("CSV", NAMESAKES);
+    assert_edit(WITH_ROWS "local row = C.Row:append() ", orders[_i]);
+}
+END_TEST
+
 #define CELL(value, written) \
     { "Root.CSV = {{k = 1, v = " value "}}", "k,v\r\n1," written "\r\n" }
 
@@ -71,5 +88,6 @@ END_TEST
 void add_tests(TCase *tests) {
     use_fixture(tests);
     add_examples(tests, a_path_reads_and_edits_rows, examples);
+    add_examples(tests, cells_find_their_columns_in_any_order, orders);
     add_examples(tests, text_does_not_become_a_formula, cells);
 }
