@@ -6,7 +6,7 @@ weir_component(weir_nodes
             routing/try_catch.c
             state/aggregate.c state/collect.c state/deduplicate.c state/delay.c
             state/taking.c state/timer.c
-            xml/body.c xml/faults.c xml/validate.c
+            xml/body.c xml/faults.c xml/memory.c xml/validate.c
             transform/compute.c transform/parse.c transform/split.c
     USES weir_engine weir_adapter weir_formats weir_message weir_queue weir_envelope weir_base
     LIBRARIES PkgConfig::libxml2 Threads::Threads)

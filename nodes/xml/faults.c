@@ -1,11 +1,11 @@
 #include "xml/faults.h"
 
+#include "xml/memory.h"
+
 #include <libxml/parserInternals.h>
 #include <libxml/uri.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 enum {
     MOST_REASONS = 3
@@ -15,13 +15,6 @@ static _Thread_local xml_faults *current;
 
 /* libxml2 has one loader for the process. This is the one for threads that are not gathering. */
 static xmlExternalEntityLoader other_loader;
-
-/* Likewise its allocator. */
-static struct {
-    xmlMallocFunc allocate;
-    xmlReallocFunc reallocate;
-    xmlStrdupFunc duplicate;
-} other_memory;
 
 xml_faults *xml_faults_current(void) {
     return current;
@@ -57,6 +50,14 @@ void xml_faults_add(xml_faults *faults, weir_span reason) {
                        faults->place_is_new ? faults->place : "", WEIR_SPAN_ARGS(reason));
     faults->place_is_new = false;
     faults->is_closed = ++faults->count == MOST_REASONS;
+}
+
+void xml_faults_replace(xml_faults *faults, weir_span reason) {
+    weir_buffer_clear(&faults->text);
+    faults->count = 0;
+    faults->is_closed = false;
+    faults->place_is_new = true;
+    xml_faults_add(faults, reason);
 }
 
 void xml_faults_add_lacking(xml_faults *faults, const char *url, const char *why) {
@@ -119,34 +120,9 @@ static xmlParserInputPtr load(const char *url, const char *id, xmlParserCtxtPtr 
     return input;
 }
 
-/* After a failed allocation the libraries may crash, or go on to a result with parts missing and
- * report nothing. No way out of them is safe, so the process ends, and its work is rolled back. */
-static void *vital(void *block) {
-    if (!block && current) {
-        fputs("weir: out of memory in a schema or stylesheet\n", stderr);
-        _exit(EXIT_FAILURE);
-    }
-    return block;
-}
-
-static void *allocate(size_t size) {
-    return vital(other_memory.allocate(size));
-}
-
-static void *reallocate(void *block, size_t size) {
-    void *moved = other_memory.reallocate(block, size);
-    return size > 0 ? vital(moved) : moved;
-}
-
-static char *duplicate(const char *text) {
-    return text ? vital(other_memory.duplicate(text)) : NULL;
-}
-
 static void install_hooks(void) {
     xmlInitParser();
-    xmlFreeFunc release = NULL;
-    xmlMemGet(&release, &other_memory.allocate, &other_memory.reallocate, &other_memory.duplicate);
-    xmlMemSetup(release, allocate, reallocate, duplicate);
+    xml_memory_install();
     /* Otherwise files are read through zlib and liblzma, whose failures libxml2 passes over. */
     xmlRegisterInputCallbacks(xmlFileMatch, xmlFileOpen, xmlFileRead, xmlFileClose);
     other_loader = xmlGetExternalEntityLoader();

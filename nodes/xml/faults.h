@@ -1,6 +1,5 @@
 /* What libxml2 and libxslt have to say while a thread works with them, gathered into one error.
- * While a thread gathers, they print nothing, and load nothing but local files, and
- * running out of memory in them ends the process. */
+ * While a thread gathers, they print nothing, and load nothing but local files. */
 #ifndef WEIR_NODES_XML_FAULTS_H
 #define WEIR_NODES_XML_FAULTS_H
 
@@ -40,6 +39,10 @@ void xml_faults_note_file(const xml_faults *faults, const char *url);
 void xml_faults_place(xml_faults *faults, const char *url, long line);
 
 void xml_faults_add(xml_faults *faults, weir_span reason);
+
+/* Puts a cause in the place of its consequences, keeping the last place that was given. */
+void xml_faults_replace(xml_faults *faults, weir_span reason);
+
 void xml_faults_add_lacking(xml_faults *faults, const char *url, const char *why);
 
 #endif

@@ -159,6 +159,23 @@ def test_one_xpath_expression_cannot_run_for_ever(weir):
     assert_refused(weir, {f"<a>{'<b/>' * 500}</a>": "XPath expressions took more than"})
 
 
+@pytest.mark.parametrize("templates", [
+    """<xsl:template match="/" name="double"><xsl:param name="text" select="'x'"/>
+         <xsl:call-template name="double">
+           <xsl:with-param name="text" select="concat($text, $text)"/>
+         </xsl:call-template></xsl:template>""",
+    """<xsl:template match="/">
+         <B><xsl:for-each select="//b"><xsl:copy-of select="/"/></xsl:for-each></B>
+       </xsl:template>""",
+], ids=["text", "nodes"])
+def test_a_stylesheet_cannot_take_all_memory(weir, templates):
+    weir.write("t.xsl", f"""<xsl:stylesheet version="1.0"
+        xmlns:xsl="http://www.w3.org/1999/XSL/Transform">{templates}</xsl:stylesheet>""")
+    weir.flow('<MQInput name="in" queue="IN"/><XSLT name="x" stylesheet="t.xsl"/>'
+              + outputs("OUT"), "in > x > OUT")
+    assert_refused(weir, {f"<a>{'<b/>' * 10_000}</a>": "took more than 259 MiB of memory"})
+
+
 def test_a_message_that_is_too_large_is_refused_at_the_put(weir):
     weir.settings('<queue name="SMALL" maxMessageLength="1KiB"/>')
     weir.flow('<MQInput name="in" queue="IN"/>' + outputs("OUT"), "in > OUT")

@@ -5,5 +5,5 @@ if(NOT libxslt_FOUND)
 endif()
 
 weir_node_module(XSLT
-    SOURCES named_files.c result.c stylesheet.c xslt.c ../body.c ../faults.c
+    SOURCES named_files.c result.c stylesheet.c xslt.c ../body.c ../faults.c ../memory.c
     LIBRARIES PkgConfig::libxslt PkgConfig::libxml2 Threads::Threads)

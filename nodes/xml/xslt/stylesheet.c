@@ -1,6 +1,7 @@
 #include "xml/xslt/stylesheet.h"
 
 #include "xml/faults.h"
+#include "xml/memory.h"
 #include "xml/xslt/named_files.h"
 
 #include <libexslt/exslt.h>
@@ -20,12 +21,15 @@ enum {
     INSTRUCTIONS_PER_BYTE = 50,
     FREE_XPATH_STEPS = 50000000,
     XPATH_STEPS_PER_BYTE = 1000,
+    FREE_MEMORY = 256 << 20,
+    MEMORY_PER_BYTE = 100,
 };
 
 typedef struct transformation {
     xsltTransformContextPtr engine;
     const weir_context *context;
     const char *code; /* of its error, if it fails */
+    bool is_out_of_memory;
 } transformation;
 
 /* libxslt has one loader for the process. These tell it what this thread is doing. */
@@ -197,6 +201,18 @@ static bool pass_parameters(xsltTransformContextPtr engine, weir_span rest) {
     return true;
 }
 
+static size_t memory_limit(const stylesheet_input *input) {
+    return FREE_MEMORY + MEMORY_PER_BYTE * input->size;
+}
+
+/* The run stops at its next instruction or XPath step, as it has none left. */
+static void stop_for_memory(void *context) {
+    transformation *run = context;
+    run->is_out_of_memory = true;
+    run->engine->opCount = run->engine->opLimit;
+    run->engine->xpathCtxt->opCount = run->engine->xpathCtxt->opLimit;
+}
+
 static xmlDocPtr transform(const stylesheet *sheet, const stylesheet_input *input,
                            transformation *run) {
     xsltTransformContextPtr engine = run->engine;
@@ -205,9 +221,19 @@ static xmlDocPtr transform(const stylesheet *sheet, const stylesheet_input *inpu
     engine->xpathCtxt->opLimit = FREE_XPATH_STEPS + XPATH_STEPS_PER_BYTE * input->size;
     xsltSetCtxtSecurityPrefs(sheet->rights, engine);
     xsltSetTransformErrorFunc(engine, run, on_run_print);
-    return pass_parameters(engine, input->parameters)
-               ? xsltApplyStylesheetUser(sheet->compiled, input->document, NULL, NULL, NULL, engine)
-               : NULL;
+    if (!pass_parameters(engine, input->parameters)) {
+        return NULL;
+    }
+    xml_budget budget = {
+        .bytes_left = (ptrdiff_t)memory_limit(input),
+        .on_overdraft = stop_for_memory,
+        .context = run,
+    };
+    xml_memory_charge(&budget);
+    xmlDocPtr result =
+        xsltApplyStylesheetUser(sheet->compiled, input->document, NULL, NULL, NULL, engine);
+    xml_memory_charge(NULL);
+    return result;
 }
 
 /* libxml2 counts over all the expressions of a run, and stops counting at the limit. */
@@ -227,7 +253,14 @@ xmlDocPtr stylesheet_apply(const stylesheet *sheet, const stylesheet_input *inpu
     };
     xmlDocPtr result = run.engine ? transform(sheet, input, &run) : NULL;
     bool ok = result && run.engine->state == XSLT_STATE_OK && faults.count == 0;
-    if (!ok && run.engine && is_out_of_xpath_steps(run.engine)) {
+    if (run.is_out_of_memory) {
+        char reason[WEIR_ERROR_TEXT_SIZE];
+        snprintf(reason, sizeof reason, "the stylesheet took more than %zu MiB of memory",
+                 memory_limit(input) >> 20);
+        xml_faults_replace(&faults, weir_span_of(reason));
+        run.code = WEIR_ERROR_LIMIT;
+        ok = false;
+    } else if (!ok && run.engine && is_out_of_xpath_steps(run.engine)) {
         run.code = WEIR_ERROR_LIMIT;
         weir_buffer_format(&faults.text, "; its XPath expressions took more than %lu steps",
                            run.engine->xpathCtxt->opLimit);
