@@ -15,7 +15,7 @@ typedef struct connection {
     bool said_goodbye; /* and is waiting for the reply */
     bool interrupted;  /* a wait ended because the server is closing, or the client has gone */
     bool is_awaiting;  /* the one wait in which the client may send */
-    bool reply_reveals_nothing; /* of the store, so it need not wait for the disk */
+    bool reply_reveals_nothing; /* that a crash could undo, so it need not wait for the disk */
 
     weir_session *session;
     weir_buffer queues; /* of weir_queue pointers, by handle; NULL where closed */

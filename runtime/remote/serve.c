@@ -185,6 +185,7 @@ static bool get(connection *client, weir_reader *request, weir_error *error) {
         weir_envelope_release(&envelopes[i]);
     }
     free(envelopes);
+    client->reply_reveals_nothing = ok && count > 0 && (*queue)->durable_reservations == count;
     return ok;
 }
 

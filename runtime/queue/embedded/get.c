@@ -1,4 +1,5 @@
 /* Getting and browsing: taking what a search finds, and waiting if it finds nothing. */
+#include "queue/embedded/cache.h"
 #include "queue/embedded/delivery.h"
 #include "queue/embedded/expiry.h"
 #include "queue/embedded/glance.h"
@@ -75,6 +76,12 @@ static bool check_unit_is_free(const queue_handle *handle, const delivery *messa
                "segments cannot be joined outside syncpoint while a unit of work is open");
 }
 
+/* A backout count, or the rest of a group, may come from a later batch than the message. */
+static bool is_as_on_disk(const embedded_manager *manager, const queue_entry *entry) {
+    return entry->stored && entry->content->batch <= manager->durable_batch &&
+           entry->backouts == 0 && !entry->member;
+}
+
 static bool take(queue_handle *handle, const weir_get_options *options, delivery *message,
                  weir_error *error) {
     embedded_session *session = session_of(handle);
@@ -98,6 +105,7 @@ static bool take(queue_handle *handle, const weir_get_options *options, delivery
         unit_rollback(session, before, WEIR_BACKOUT_UNCOUNTED);
         return false;
     }
+    handle->base.durable_reservations += in_unit && is_as_on_disk(session->manager, message->first);
     return in_unit || unit_commit(session, before, error);
 }
 
@@ -273,6 +281,7 @@ bool embedded_get(weir_queue *queue, const weir_get_options *options, weir_envel
     };
     queue_handle *handle = (queue_handle *)queue;
     embedded_manager *manager = session_of(handle)->manager;
+    queue->durable_reservations = 0;
     if (!check_get_options(handle, options, error)) {
         return false;
     }

@@ -139,6 +139,37 @@ START_TEST(a_client_sees_a_flows_put_after_its_sync) {
 }
 END_TEST
 
+START_TEST(a_reservation_of_what_is_on_disk_waits_for_no_later_commit) {
+    assert_ok(put(queue_outside, WEIR_MQPMO_NO_SYNCPOINT));
+    syncs_finished = 0;
+    weir_embedded_join_changes(manager, true); /* nothing is written meanwhile */
+    assert_ok(put(queue_inside, WEIR_MQPMO_NO_SYNCPOINT));
+    ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT), 1);
+    ck_assert_int_eq(syncs_finished, 0);
+    weir_embedded_join_changes(manager, false);
+    assert_ok(weir_session_commit(outside, WEIR_WHOLE_UNIT, &error));
+    ck_assert_int_gt(syncs_finished, 0);
+}
+END_TEST
+
+/* The message is on disk. What is not is another's backout of it, its removal, or its absence. */
+START_TEST(any_other_get_is_answered_after_a_sync) {
+    assert_ok(put(queue_outside, WEIR_MQPMO_NO_SYNCPOINT));
+    syncs_finished = 0;
+    if (_i == 0) {
+        ck_assert_uint_eq(get(queue_inside, WEIR_MQGMO_SYNCPOINT), 1);
+        weir_session_rollback(inside, WEIR_WHOLE_UNIT, WEIR_BACKOUT_COUNTED);
+        ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT), 1);
+    } else if (_i == 1) {
+        ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_NO_SYNCPOINT), 1);
+    } else {
+        ck_assert_uint_eq(get(queue_inside, WEIR_MQGMO_NO_SYNCPOINT), 1);
+        ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT), 0);
+    }
+    ck_assert_int_gt(syncs_finished, 0);
+}
+END_TEST
+
 /* The first sync is so that the store knows how long one takes, and holds the second back. */
 START_TEST(a_request_that_no_one_answers_is_acknowledged_after_its_sync) {
     assert_ok(put(queue_outside, WEIR_MQPMO_NO_SYNCPOINT));
@@ -203,6 +234,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_put_is_acknowledged_after_its_sync);
     tcase_add_test(tests, a_commit_is_acknowledged_after_its_sync);
     tcase_add_loop_test(tests, a_client_sees_a_flows_put_after_its_sync, 0, 2);
+    tcase_add_test(tests, a_reservation_of_what_is_on_disk_waits_for_no_later_commit);
+    tcase_add_loop_test(tests, any_other_get_is_answered_after_a_sync, 0, 3);
     tcase_add_test(tests, a_request_that_no_one_answers_is_acknowledged_after_its_sync);
     tcase_add_test(tests, commits_share_syncs);
     tcase_add_loop_test(tests, a_receipt_comes_after_the_sync_and_says_if_it_failed, 0, 2);

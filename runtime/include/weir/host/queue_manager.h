@@ -84,6 +84,10 @@ struct weir_queue {
     int backout_threshold;
     weir_outcome outcome;
     int64_t browse_position; /* of the last message browsed, or 0 */
+
+    /* How many of the last get's messages it only reserved, and found as the disk has them. A crash
+     * would change nothing that they show. An implementation may leave this at 0. */
+    size_t durable_reservations;
 };
 
 typedef struct weir_queue_manager weir_queue_manager;
