@@ -101,11 +101,15 @@ static void tear_down(void) {
     ck_assert_int_eq(rmdir(folder), 0);
 }
 
-static bool put(weir_queue *queue, int32_t options) {
-    weir_envelope envelope = {.descriptor = weir_default_descriptor};
+static bool put_described(weir_queue *queue, int32_t options, weir_descriptor descriptor) {
+    weir_envelope envelope = {.descriptor = descriptor};
     size_t done = 0;
     return weir_queue_put(queue, &(weir_put_options){.options = options}, &envelope, 1, &done,
                           &error);
+}
+
+static bool put(weir_queue *queue, int32_t options) {
+    return put_described(queue, options, weir_default_descriptor);
 }
 
 static size_t get(weir_queue *queue, int32_t options) {
@@ -166,6 +170,31 @@ START_TEST(any_other_get_is_answered_after_a_sync) {
         ck_assert_uint_eq(get(queue_inside, WEIR_MQGMO_NO_SYNCPOINT), 1);
         ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT), 0);
     }
+    ck_assert_int_gt(syncs_finished, 0);
+}
+END_TEST
+
+START_TEST(a_non_persistent_message_is_seen_after_the_rest_of_its_commit_is_synced) {
+    weir_descriptor passing = weir_default_descriptor;
+    passing.persistence = WEIR_MQPER_NOT_PERSISTENT;
+    assert_ok(put_described(queue_inside, WEIR_MQPMO_SYNCPOINT, passing));
+    assert_ok(put(queue_inside, WEIR_MQPMO_SYNCPOINT));
+    assert_ok(weir_session_commit(inside, WEIR_WHOLE_UNIT, &error));
+    ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT), 1);
+    ck_assert_int_gt(syncs_finished, 0);
+}
+END_TEST
+
+START_TEST(a_group_is_seen_to_be_whole_after_its_last_message_is_synced) {
+    weir_descriptor member = weir_default_descriptor;
+    member.group_id = (weir_id){{1}};
+    member.msg_flags = WEIR_MQMF_MSG_IN_GROUP;
+    assert_ok(put_described(queue_outside, WEIR_MQPMO_NO_SYNCPOINT, member));
+    syncs_finished = 0;
+    member.msg_seq_number = 2;
+    member.msg_flags = WEIR_MQMF_LAST_MSG_IN_GROUP;
+    assert_ok(put_described(queue_inside, WEIR_MQPMO_NO_SYNCPOINT, member));
+    ck_assert_uint_eq(get(queue_outside, WEIR_MQGMO_SYNCPOINT | WEIR_MQGMO_ALL_MSGS_AVAILABLE), 1);
     ck_assert_int_gt(syncs_finished, 0);
 }
 END_TEST
@@ -236,6 +265,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_client_sees_a_flows_put_after_its_sync, 0, 2);
     tcase_add_test(tests, a_reservation_of_what_is_on_disk_waits_for_no_later_commit);
     tcase_add_loop_test(tests, any_other_get_is_answered_after_a_sync, 0, 3);
+    tcase_add_test(tests, a_non_persistent_message_is_seen_after_the_rest_of_its_commit_is_synced);
+    tcase_add_test(tests, a_group_is_seen_to_be_whole_after_its_last_message_is_synced);
     tcase_add_test(tests, a_request_that_no_one_answers_is_acknowledged_after_its_sync);
     tcase_add_test(tests, commits_share_syncs);
     tcase_add_loop_test(tests, a_receipt_comes_after_the_sync_and_says_if_it_failed, 0, 2);
