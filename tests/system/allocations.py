@@ -8,7 +8,7 @@ import shutil
 import struct
 import subprocess
 
-from driver import ASAN_OPTIONS, Weir
+from driver import ASAN_OPTIONS, Weir, wait_until
 
 PLAN = struct.Struct("qqq")  # as in plugins/failing_allocator.c
 NAMES_MEMORY = re.compile("(?i)memory|cannot start .*thread|cannot be loaded as a shared library")
@@ -72,11 +72,16 @@ class Starved(Weir):
         return PLAN.unpack(self.plan_path.read_bytes())[0]
 
     def attempt(self, *arguments, **options):
-        """It may fail, if it says why."""
+        """It may fail, if it says why. A keeper logs that only after it has dropped its client."""
         result = self(*arguments, **options, status=(0, *FAILURES))
         keeper_log = self.data / "keeper.log"
-        check_ending(result.returncode,
-                     result.err + (keeper_log.read_text() if keeper_log.exists() else ""))
+
+        def said():
+            return result.err + (keeper_log.read_text() if keeper_log.exists() else "")
+
+        with contextlib.suppress(AssertionError):  # the check below shows what was said
+            wait_until(lambda: result.returncode == 0 or NAMES_MEMORY.search(said()))
+        check_ending(result.returncode, said())
         return result
 
     @property
